@@ -1,0 +1,31 @@
+PYTHON ?= python3
+BIN := .venv/bin
+TESTS ?= tests
+
+.PHONY: run test lint bench docs
+
+run: .venv/run.installed
+	$(BIN)/twistd --pidfile= -ny etc/wq.tac
+
+test: .venv/test.installed
+	$(BIN)/python -m twisted.trial $(TESTS)
+
+lint: .venv/dev.installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: .venv/dev.installed
+	$(BIN)/python -m benchmarks
+
+docs: .venv/run.installed
+	$(BIN)/python docs/reference.py
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/%.installed: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.$(if $(filter run,$*),,[$*])'
+	touch $@

@@ -1,0 +1,1 @@
+"""Word Quizzle: a self-hosted word-game server."""

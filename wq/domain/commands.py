@@ -1,0 +1,146 @@
+"""The command table: parsing, validation, help and the protocol reference all come from it."""
+
+from wq.domain import replies
+from wq.domain.replies import About, Reply
+from wq.domain.table import ROWS, Command, Move, Phrase, Row, Secret, command
+from wq.domain.terms import Language, Level
+
+
+@command("register", "registra_utente", "registra", group="account", public=True)
+class Register(Command[About]):
+    nick: str
+    password: Secret
+
+
+@command("login", "accedi", group="account", public=True)
+class Login(Command[replies.LoggedIn]):
+    nick: str
+    password: Secret
+
+
+@command("resume", "riprendi", group="account", public=True)
+class Resume(Command[replies.LoggedIn]):
+    token: Secret
+
+
+@command("password", group="account")
+class ChangePassword(Command[replies.NewToken]):
+    old: Secret
+    new: Secret
+
+
+@command("logout", group="account")
+class Logout(Command[Reply]):
+    pass
+
+
+@command("add_friend", "aggiungi_amico", "add", group="friends")
+class AddFriend(Command[About]):
+    nick: str
+
+
+@command("remove_friend", "rimuovi_amico", group="friends")
+class RemoveFriend(Command[About]):
+    nick: str
+
+
+@command("friends", "lista_amici", "amici", group="friends", tabular=True)
+class Friends(Command[replies.FriendList]):
+    pass
+
+
+@command("block", "blocca", group="friends")
+class Block(Command[About]):
+    nick: str
+
+
+@command("unblock", "sblocca", group="friends")
+class Unblock(Command[About]):
+    nick: str
+
+
+@command("challenge", "sfida", group="duel")
+class Challenge(Command[replies.ChallengeMade]):
+    nick: str
+    level: Level | None = None
+    topic: str | None = None
+
+
+@command("accept", "accetta", group="duel")
+class Accept(Command[About]):
+    nick: str | None = None
+
+
+@command("decline", "rifiuta", group="duel")
+class Decline(Command[About]):
+    nick: str | None = None
+
+
+@command("cancel", "annulla", group="duel")
+class Cancel(Command[Reply]):
+    nick: str | None = None
+
+
+@command("answer", "rispondi", group="duel")
+class Answer(Move[replies.Verdict]):
+    text: Phrase
+    index: int | None = None
+
+
+@command("rematch", "rivincita", group="duel")
+class Rematch(Command[replies.ChallengeMade]):
+    pass
+
+
+@command("topics", "argomenti", group="duel", tabular=True)
+class Topics(Command[replies.TopicList]):
+    pass
+
+
+@command("score", "mostra_punteggio", "punteggio", group="results")
+class Score(Command[replies.Scorecard]):
+    pass
+
+
+@command("ranking", "mostra_classifica", "classifica", group="results", tabular=True)
+class Ranking(Command[replies.Standings]):
+    pass
+
+
+@command("history", "storico", group="results", tabular=True)
+class History(Command[replies.PastGames]):
+    count: int = 10
+
+
+@command("review", "ripasso", group="results", tabular=True)
+class Review(Command[replies.PastDuel]):
+    number: int = 1
+
+
+@command("leave", "abbandona", group="general")
+class Leave(Command[Reply]):
+    pass
+
+
+@command("help", "aiuto", "menu", "?", group="general", public=True)
+class Help(Command[replies.Menu]):
+    command: str | None = None
+
+
+@command("lang", "lingua", group="general", public=True)
+class Lang(Command[replies.LanguageSet]):
+    language: Language | None = None
+
+
+@command("ping", group="general", public=True)
+class Ping(Command[Reply]):
+    pass
+
+
+@command("quit", "esci", "exit", group="general", public=True)
+class Quit(Command[Reply]):
+    pass
+
+
+TABLE: tuple[Row, ...] = tuple(ROWS)
+BY_NAME: dict[str, Row] = {name: row for row in TABLE for name in (row.name, *row.aliases)}

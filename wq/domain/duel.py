@@ -1,0 +1,174 @@
+"""The rules of a Word Quizzle duel."""
+
+import math
+from collections.abc import Sequence
+
+from attrs import Factory, define, frozen
+
+from wq.domain.commands import Answer
+from wq.domain.events import DuelEnded, DuelStarted, Event, OpponentBack, OpponentLeft, Progress
+from wq.domain.game import Game, Mail
+from wq.domain.refusal import Refusal
+from wq.domain.replies import Reply, Verdict
+from wq.domain.results import DuelResult, DuelSheet, DuelTally
+from wq.domain.table import Move
+from wq.domain.words import Entry, Selection
+
+COMEBACK_SECONDS = 10.0
+"""How long after a lost connection a duel that is otherwise over waits for the player."""
+
+LONGEST_KEPT_ANSWER = 80
+
+
+@frozen
+class DuelRules:
+    words: int = 8
+    seconds: float = 60
+    points_right: int = 2
+    points_wrong: int = 1
+    points_bonus: int = 3
+
+
+@define
+class _Seat:
+    nick: str
+    opponent: str
+    answers: list[str] = Factory(list)
+    marks: list[bool] = Factory(list)
+    points: int = 0
+    done: bool = False
+    gone_at: float | None = None
+
+
+class Duel(Game):
+    """Holds both players from the acceptance on. The clock runs from `start`, once the words are ready."""
+
+    name = "duel"
+
+    def __init__(self, id: str, rules: DuelRules, first: str, second: str, selection: Selection) -> None:
+        self.players = (first, second)
+        self._id, self._rules, self._selection = id, rules, selection
+        self._seats = {first: _Seat(first, second), second: _Seat(second, first)}
+        self._entries: Sequence[Entry] = ()
+        self._ends = -math.inf
+        self._outcome: DuelResult | None = None
+
+    def start(self, entries: Sequence[Entry], now: float) -> Mail:
+        self._entries = entries
+        self._ends = now + self._rules.seconds
+        mail = [(nick, self._position(seat, now)) for nick, seat in self._seats.items()]
+        self._reconsider(now)
+        return mail
+
+    def play(self, nick: str, move: Move[Reply], now: float) -> tuple[Reply, Mail]:
+        seat = self._seats[nick]
+        if type(move) is not Answer or seat.done or now >= self._ends:
+            raise self._why_not(seat, move)
+        answered = len(seat.marks) + 1
+        if move.index is not None and move.index != answered:
+            raise Refusal("stale_answer", index=answered)
+        entries = self._entries
+        entry = entries[answered - 1]
+        correct = entry.accepts(move.text)
+        seat.answers.append(move.text[:LONGEST_KEPT_ANSWER])
+        seat.marks.append(correct)
+        seat.points += self._rules.points_right if correct else -self._rules.points_wrong
+        word: str | None = None
+        index: int | None = None
+        if answered < len(entries):
+            word, index = entries[answered].word, answered + 1
+        else:
+            seat.done = True
+            self._reconsider(now)
+        seconds = int(self._ends - now)
+        verdict = Verdict(correct, entry.translations[0], seat.points, word, index, len(entries), seconds)
+        return verdict, ((seat.opponent, Progress(nick, answered, seat.points)),)
+
+    def expire(self, now: float) -> Mail:
+        self._reconsider(now)
+        return ()
+
+    def announce(self, now: float) -> Mail:
+        outcome = self._outcome
+        assert outcome is not None
+        self.players = ()
+        tallies = [sheet.tally for sheet in outcome.sheets]
+        return [(nick, DuelEnded(outcome.winner, tallies, outcome.review(nick))) for nick in self._seats]
+
+    def leave(self, nick: str, now: float) -> Mail:
+        seat = self._seats[nick]
+        if seat.done:
+            return ()
+        seat.done = True
+        self._reconsider(now)
+        return [(seat.opponent, OpponentLeft(nick, for_good=True))]
+
+    def disconnect(self, nick: str, now: float) -> Mail:
+        seat = self._seats[nick]
+        if seat.done:
+            return ()
+        seat.gone_at = now
+        self._reconsider(now)
+        return [(seat.opponent, OpponentLeft(nick, for_good=False))]
+
+    def reconnect(self, nick: str, now: float) -> Mail:
+        seat = self._seats[nick]
+        other = self._seats[seat.opponent]
+        mail: list[tuple[str, Event]] = []
+        if seat.gone_at is not None:
+            seat.gone_at = None
+            self._reconsider(now)
+            mail.append((other.nick, OpponentBack(nick)))
+        if self._entries:
+            mail.append((nick, self._position(seat, now)))
+        if other.marks:
+            mail.append((nick, Progress(other.nick, len(other.marks), other.points)))
+        if other.gone_at is not None:
+            mail.append((nick, OpponentLeft(other.nick, for_good=False)))
+        return mail
+
+    def _position(self, seat: _Seat, now: float) -> DuelStarted:
+        answered = len(seat.marks)
+        word, index = (None, None) if seat.done else (self._entries[answered].word, answered + 1)
+        seconds = round(max(0.0, self._ends - now), 3)
+        return DuelStarted(seat.opponent, len(self._entries), seconds, word, index, seat.points)
+
+    def _why_not(self, seat: _Seat, move: Move[Reply]) -> Refusal:
+        if type(move) is not Answer:
+            return Refusal("not_playing")
+        if not self._entries:
+            return Refusal("not_playing", "yet")
+        return Refusal("not_playing", "finished" if seat.done and self._outcome is None else "late")
+
+    def _reconsider(self, now: float) -> None:
+        """End the duel if nobody is left to wait for, or else set the deadline."""
+        if not self._entries or self._outcome is not None:
+            return
+        awaited = -math.inf
+        for seat in self._seats.values():
+            if not seat.done:
+                awaited = max(awaited, math.inf if seat.gone_at is None else seat.gone_at + COMEBACK_SECONDS)
+        self.deadline = min(self._ends, awaited)
+        if now >= self.deadline:
+            self.deadline = None
+            self.result = self._outcome = self._score(now)
+
+    def _score(self, now: float) -> DuelResult:
+        first, second = self._seats.values()
+        first.done = second.done = True
+        winner = None if first.points == second.points else first if first.points > second.points else second
+        return DuelResult(
+            self._id,
+            now,
+            self._selection,
+            [entry.word for entry in self._entries],
+            [entry.translations[0] for entry in self._entries],
+            [self._sheet(first, first is winner), self._sheet(second, second is winner)],
+            winner.nick if winner else None,
+        )
+
+    def _sheet(self, seat: _Seat, won: bool) -> DuelSheet:
+        right, answered = sum(seat.marks), len(seat.marks)
+        bonus = self._rules.points_bonus if won else 0
+        tally = DuelTally(seat.nick, right, answered - right, len(self._entries) - answered, seat.points, bonus)
+        return DuelSheet(tally, seat.answers, seat.marks)

@@ -1,0 +1,121 @@
+"""Finished games, and what they add to a player's totals."""
+
+from abc import ABC, abstractmethod
+from typing import ClassVar
+
+from attrs import define, evolve, frozen
+
+from wq.domain.words import Selection
+
+
+@frozen
+class Totals:
+    score: int = 0
+    duels: int = 0
+    duels_won: int = 0
+
+
+@define
+class Recap:
+    """One line of a player's history."""
+
+    game: str
+    ended: float
+    outcome: str
+    score: int
+    others: list[str]
+
+
+@define
+class Result(ABC):
+    """`id` tells results apart, and `ended` is in Unix seconds."""
+
+    game: ClassVar[str]
+
+    id: str
+    ended: float
+
+    @abstractmethod
+    def nicks(self) -> list[str]:
+        """Who played."""
+
+    @abstractmethod
+    def credit(self, nick: str, totals: Totals) -> Totals:
+        """The totals of `nick` after this game."""
+
+    @abstractmethod
+    def recap(self, nick: str) -> Recap:
+        """The game as `nick` saw it end."""
+
+
+@define
+class DuelTally:
+    nick: str
+    right: int
+    wrong: int
+    unanswered: int
+    points: int
+    bonus: int
+
+
+@define
+class ReviewedWord:
+    """`answer`, `correct` and `opponent_correct` are null where no answer came."""
+
+    word: str
+    expected: str
+    answer: str | None
+    correct: bool | None
+    opponent_correct: bool | None
+
+
+@define
+class DuelSheet:
+    """One duellist's side of a result."""
+
+    tally: DuelTally
+    answers: list[str]
+    marks: list[bool]
+
+
+@define
+class DuelResult(Result):
+    game: ClassVar[str] = "duel"
+
+    selection: Selection
+    words: list[str]
+    expected: list[str]
+    sheets: list[DuelSheet]
+    winner: str | None
+
+    def nicks(self) -> list[str]:
+        return [sheet.tally.nick for sheet in self.sheets]
+
+    def sides(self, nick: str) -> tuple[DuelSheet, DuelSheet]:
+        """The sheet of `nick`, then the opponent's."""
+        first, second = self.sheets
+        return (first, second) if first.tally.nick == nick else (second, first)
+
+    def credit(self, nick: str, totals: Totals) -> Totals:
+        tally = self.sides(nick)[0].tally
+        return evolve(
+            totals,
+            score=totals.score + tally.points + tally.bonus,
+            duels=totals.duels + 1,
+            duels_won=totals.duels_won + (self.winner == nick),
+        )
+
+    def recap(self, nick: str) -> Recap:
+        own, other = (sheet.tally for sheet in self.sides(nick))
+        outcome = "drawn" if self.winner is None else "won" if self.winner == nick else "lost"
+        return Recap(self.game, self.ended, outcome, own.points + own.bonus, [other.nick])
+
+    def review(self, nick: str) -> list[ReviewedWord]:
+        """Each word for `nick`. This is the one place that keeps the opponent's answers private."""
+        own, other = self.sides(nick)
+        blanks = [None] * len(self.words)
+        answers, marks, other_marks = [*own.answers, *blanks], [*own.marks, *blanks], [*other.marks, *blanks]
+        return list(map(ReviewedWord, self.words, self.expected, answers, marks, other_marks))
+
+
+RESULT_TYPES: dict[str, type[Result]] = {DuelResult.game: DuelResult}
