@@ -1,0 +1,1 @@
+"""What the server does for players, whichever way they are connected."""

@@ -1,0 +1,109 @@
+"""Signing up, in and out."""
+
+from attrs import frozen
+from twisted.internet.interfaces import IReactorTime
+
+from wq.domain.accounts import Account, Token
+from wq.domain.commands import ChangePassword, Login, Logout, Quit, Register, Resume
+from wq.domain.nicks import checked_nick
+from wq.domain.refusal import Refusal
+from wq.domain.replies import OK, About, LoggedIn, NewToken, Reply
+from wq.services.guessing import Guessing
+from wq.services.matches import Matches
+from wq.services.passwords import Passwords
+from wq.services.players import Players
+from wq.services.pushes import Pushes
+from wq.services.session import Session, handles
+from wq.services.store.interface import Store
+from wq.services.tokens import find_token, new_token, owner_of
+from wq.settings import Registration
+
+
+@frozen
+class Accounts:
+    _clock: IReactorTime
+    _store: Store
+    _passwords: Passwords
+    _guessing: Guessing
+    _players: Players
+    _pushes: Pushes
+    _matches: Matches
+    _registration: Registration
+
+    @handles(Register)
+    async def register(self, session: Session, command: Register) -> About:
+        if self._registration == "closed":
+            raise Refusal("registration_closed")
+        nick = checked_nick(command.nick)
+        if await self._store.account(nick):
+            raise Refusal("nick_taken", nick=nick)
+        await self._store.create_account(nick, await self._passwords.hash(command.password))
+        return About(nick)
+
+    @handles(Login)
+    async def login(self, session: Session, command: Login) -> LoggedIn:
+        _require_anonymous(session)
+        account = await self._verified(session, command.nick, command.password)
+        self._require_offline(account)
+        text, token = new_token(account.nick, account.password_hash, self._clock.seconds())
+        await self._store.add_token(account.nick, token)
+        self._require_offline(account)
+        return self._admit(session, account, text, token)
+
+    @handles(Resume)
+    async def resume(self, session: Session, command: Resume) -> LoggedIn:
+        _require_anonymous(session)
+        account = await self._store.account(owner_of(command.token))
+        token = find_token(account, command.token, self._clock.seconds()) if account else None
+        if account is None or token is None:
+            raise Refusal("bad_token")
+        return self._admit(session, account, command.token, token)
+
+    @handles(ChangePassword)
+    async def change_password(self, session: Session, command: ChangePassword) -> NewToken:
+        account = await self._verified(session, session.nick, command.old)
+        password_hash = await self._passwords.hash(command.new)
+        text, token = new_token(account.nick, password_hash, self._clock.seconds())
+        await self._store.set_password(account.nick, password_hash, token)
+        session.token_digest = token.digest
+        return NewToken(text)
+
+    @handles(Logout)
+    async def logout(self, session: Session, command: Logout) -> Reply:
+        """The player is logged out even if the token cannot be ended, which is then the error."""
+        nick = session.nick
+        self._matches.withdraw(nick)
+        self._players.depart(session)
+        await self._store.remove_token(nick, session.token_digest)
+        return OK
+
+    @handles(Quit)
+    async def quit(self, session: Session, command: Quit) -> Reply:
+        session.close()
+        return await self.logout(session, Logout()) if session.nick else OK
+
+    async def _verified(self, session: Session, nick: str, password: str) -> Account:
+        account = await self._store.account(nick)
+        if account is not None:
+            self._guessing.attempt(account.nick, session.address)
+            if await self._passwords.matches(account.password_hash, password):
+                self._guessing.succeeded(account.nick, session.address)
+                return account
+        raise Refusal("bad_credentials")
+
+    def _require_offline(self, account: Account) -> None:
+        if self._players.is_online(account.nick):
+            raise Refusal("already_logged_in", "elsewhere", nick=account.nick)
+
+    def _admit(self, session: Session, account: Account, text: str, token: Token) -> LoggedIn:
+        if session.is_closing:
+            raise Refusal("not_logged_in")
+        session.token_digest = token.digest
+        self._players.arrive(session, account.nick)
+        udp_token = self._pushes.enrol(account.nick)
+        return LoggedIn(account.nick, text, udp_token, self._matches.game_of(account.nick))
+
+
+def _require_anonymous(session: Session) -> None:
+    if session.nick:
+        raise Refusal("already_logged_in", nick=session.nick)

@@ -1,0 +1,183 @@
+"""From a challenge to its acceptance. T1 lives here."""
+
+from itertools import count
+
+from attrs import define, field
+from twisted.internet.interfaces import IReactorTime
+
+from wq.domain.commands import Accept, Cancel, Challenge, Decline, Rematch
+from wq.domain.events import Challenged, ChallengeEnded
+from wq.domain.nicks import nick_key
+from wq.domain.refusal import Refusal
+from wq.domain.replies import OK, About, ChallengeMade, Reply
+from wq.domain.results import DuelResult
+from wq.domain.terms import ChallengeEnding
+from wq.domain.words import Selection
+from wq.services.duels import Duels
+from wq.services.matches import Matches
+from wq.services.players import Players
+from wq.services.pushes import Pushes
+from wq.services.session import Session, handles
+from wq.services.store.interface import Store
+from wq.services.timeouts import Timeout
+
+MOST_SENT = 10
+
+
+@define(eq=False)
+class _Pending:
+    id: int
+    challenger: str
+    challenged: str
+    selection: Selection
+    expires: float
+    timeout: Timeout = field(init=False)
+
+    def event(self, seconds: float) -> Challenged:
+        return Challenged(self.id, self.challenger, seconds, self.selection.level, self.selection.topic)
+
+
+class Challenges:
+    """A player may have several open. Joining any match cancels them all, so none is ever stale."""
+
+    def __init__(
+        self,
+        clock: IReactorTime,
+        store: Store,
+        players: Players,
+        pushes: Pushes,
+        matches: Matches,
+        duels: Duels,
+        seconds: float,
+    ) -> None:
+        self._clock, self._store, self._players, self._pushes = clock, store, players, pushes
+        self._matches, self._duels, self._seconds = matches, duels, seconds
+        self._ids = count(1)
+        self._involving: dict[str, list[_Pending]] = {}
+        players.on_arrival.append(self._repeat_for)
+        players.on_departure.append(self._cancel_all)
+        matches.on_seated.append(self._cancel_all)
+
+    @handles(Challenge)
+    async def challenge(self, session: Session, command: Challenge) -> ChallengeMade:
+        selection = self._duels.selection(command.level, command.topic)
+        friend = await self._friend(session, command.nick)
+        return self._issue(session.nick, friend, selection)
+
+    @handles(Rematch)
+    async def rematch(self, session: Session, command: Rematch) -> ChallengeMade:
+        nick = session.nick
+        match await self._store.history(nick, 1, DuelResult.game):
+            case [DuelResult() as last]:
+                friend = await self._friend(session, last.sides(nick)[1].tally.nick)
+            case _:
+                raise Refusal("no_duel")
+        if offered := self._received(nick, friend):
+            self._start(offered[0])
+            return ChallengeMade(offered[0].id, friend, 0, accepted=True)
+        return self._issue(nick, friend, self._duels.selection(last.selection.level, last.selection.topic))
+
+    @handles(Accept)
+    def accept(self, session: Session, command: Accept) -> About:
+        pending = self._the_one_received(session.nick, command.nick)
+        self._start(pending)
+        return About(pending.challenger)
+
+    @handles(Decline)
+    def decline(self, session: Session, command: Decline) -> About:
+        pending = self._the_one_received(session.nick, command.nick)
+        self._end(pending, "declined")
+        return About(pending.challenger)
+
+    @handles(Cancel)
+    def cancel(self, session: Session, command: Cancel) -> Reply:
+        sent = self._sent(session.nick, command.nick)
+        if not sent:
+            raise Refusal("no_challenge", "sent")
+        for pending in sent:
+            self._end(pending, "cancelled")
+        return OK
+
+    def cancel_between(self, nick: str, other: str) -> None:
+        for pending in self._sent(nick, other) + self._received(nick, other):
+            self._end(pending, "cancelled")
+
+    async def _friend(self, session: Session, typed: str) -> str:
+        friend = await self._store.account(typed)
+        if friend is None or session.nick not in friend.friends:
+            raise Refusal("not_friends", nick=typed)
+        return friend.nick
+
+    def _issue(self, nick: str, friend: str, selection: Selection) -> ChallengeMade:
+        self._matches.require_free(nick)
+        if not self._players.is_online(friend):
+            raise Refusal("offline", nick=friend)
+        if self._matches.game_of(friend):
+            raise Refusal("busy", nick=friend)
+        if nick in self._involving:
+            if self._sent(nick, friend):
+                raise Refusal("busy", "challenged", nick=friend)
+            if len(self._sent(nick, None)) >= MOST_SENT:
+                raise Refusal("limit_reached", "challenges", most=MOST_SENT)
+        pending = _Pending(next(self._ids), nick, friend, selection, self._clock.seconds() + self._seconds)
+        pending.timeout = Timeout(self._clock, self._seconds, lambda: self._end(pending, "expired"))
+        for player in (nick, friend):
+            self._involving.setdefault(player, []).append(pending)
+        self._pushes.deliver(friend, pending.event(self._seconds))
+        return ChallengeMade(pending.id, friend, self._seconds)
+
+    def _start(self, pending: _Pending) -> None:
+        self._remove(pending)
+        self._duels.start(
+            pending.challenger,
+            pending.challenged,
+            pending.selection,
+            on_failure=lambda: self._tell_both(pending, "cancelled"),
+        )
+
+    def _sent(self, nick: str, to: str | None) -> list[_Pending]:
+        involving = self._involving.get(nick, ())
+        return [pending for pending in involving if pending.challenger == nick and _is(pending.challenged, to)]
+
+    def _received(self, nick: str, by: str | None) -> list[_Pending]:
+        involving = self._involving.get(nick, ())
+        return [pending for pending in involving if pending.challenged == nick and _is(pending.challenger, by)]
+
+    def _the_one_received(self, nick: str, by: str | None) -> _Pending:
+        received = self._received(nick, by)
+        if not received:
+            raise Refusal("no_challenge")
+        if len(received) > 1:
+            raise Refusal("bad_request", "which", nicks=", ".join(pending.challenger for pending in received))
+        return received[0]
+
+    def _repeat_for(self, nick: str) -> None:
+        """The player's new connection has not seen what the old one was sent."""
+        for pending in self._received(nick, None):
+            self._pushes.settle(nick, pending.id)
+            self._players.tell(nick, pending.event(round(pending.expires - self._clock.seconds(), 3)))
+
+    def _cancel_all(self, nick: str) -> None:
+        for pending in tuple(self._involving.get(nick, ())):
+            self._end(pending, "cancelled")
+
+    def _end(self, pending: _Pending, reason: ChallengeEnding) -> None:
+        self._remove(pending)
+        self._tell_both(pending, reason)
+
+    def _tell_both(self, pending: _Pending, reason: ChallengeEnding) -> None:
+        self._players.tell(pending.challenger, ChallengeEnded(pending.id, reason, pending.challenged))
+        self._players.tell(pending.challenged, ChallengeEnded(pending.id, reason, pending.challenger))
+
+    def _remove(self, pending: _Pending) -> None:
+        pending.timeout.stop()
+        self._pushes.settle(pending.challenged, pending.id)
+        for nick in (pending.challenger, pending.challenged):
+            self._involving[nick].remove(pending)
+            if not self._involving[nick]:
+                del self._involving[nick]
+
+
+def _is(nick: str, typed: str | None) -> bool:
+    """No nick at all means anyone."""
+    return typed is None or nick_key(typed) == nick_key(nick)

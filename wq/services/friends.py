@@ -1,0 +1,72 @@
+"""Friendships, blocks and presence."""
+
+from twisted.internet.defer import Deferred
+
+from wq.domain.commands import AddFriend, Block, Friends, RemoveFriend, Unblock
+from wq.domain.events import FriendAdded, FriendRemoved, Presence
+from wq.domain.nicks import nick_key
+from wq.domain.replies import About, Friend, FriendList
+from wq.services.challenges import Challenges
+from wq.services.lookups import other_player, own_account
+from wq.services.matches import Matches
+from wq.services.players import Players
+from wq.services.session import Session, handles
+from wq.services.store.interface import Store
+
+
+class Friendships:
+    def __init__(self, store: Store, players: Players, matches: Matches, challenges: Challenges) -> None:
+        self._store, self._players, self._matches, self._challenges = store, players, matches, challenges
+        for observers in (players.on_arrival, players.on_departure):
+            observers.append(lambda nick: Deferred.fromCoroutine(self._announce(nick)))
+
+    @handles(AddFriend)
+    async def add(self, session: Session, command: AddFriend) -> About:
+        nick = session.nick
+        other = await other_player(self._store, nick, command.nick)
+        await self._store.add_friendship(nick, other.nick)
+        self._players.tell(other.nick, FriendAdded(nick))
+        return About(other.nick)
+
+    @handles(RemoveFriend)
+    async def remove(self, session: Session, command: RemoveFriend) -> About:
+        nick = session.nick
+        other = await other_player(self._store, nick, command.nick)
+        await self._store.remove_friendship(nick, other.nick)
+        self._part(nick, other.nick)
+        return About(other.nick)
+
+    @handles(Block)
+    async def block(self, session: Session, command: Block) -> About:
+        nick = session.nick
+        other = await other_player(self._store, nick, command.nick)
+        await self._store.block(nick, other.nick)
+        if nick in other.friends:
+            self._part(nick, other.nick)
+        return About(other.nick)
+
+    @handles(Unblock)
+    async def unblock(self, session: Session, command: Unblock) -> About:
+        nick = session.nick
+        other = await other_player(self._store, nick, command.nick)
+        await self._store.unblock(nick, other.nick)
+        return About(other.nick)
+
+    @handles(Friends)
+    async def listing(self, session: Session, command: Friends) -> FriendList:
+        account = await own_account(self._store, session.nick)
+        friends = [
+            Friend(nick, self._players.is_online(nick), self._matches.game_of(nick) is not None)
+            for nick in sorted(account.friends, key=nick_key)
+        ]
+        return FriendList(friends, sorted(account.blocked, key=nick_key))
+
+    def _part(self, nick: str, other: str) -> None:
+        self._challenges.cancel_between(nick, other)
+        self._players.tell(other, FriendRemoved(nick))
+
+    async def _announce(self, nick: str) -> None:
+        account = await own_account(self._store, nick)
+        presence = Presence(nick, self._players.is_online(nick))
+        for friend in account.friends:
+            self._players.tell(friend, presence)

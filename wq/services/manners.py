@@ -1,0 +1,29 @@
+"""Commands about the conversation itself."""
+
+from wq.catalogue import say
+from wq.domain.commands import TABLE, Help, Lang, Ping
+from wq.domain.replies import OK, CommandHelp, LanguageSet, Menu, Reply
+from wq.services.session import Session, handles
+from wq.text.parsing import row_named, usage
+
+
+class Manners:
+    @handles(Help)
+    def help(self, session: Session, command: Help) -> Menu:
+        rows = [row_named(command.command.removeprefix("/"))] if command.command else TABLE
+        language = session.language
+        return Menu(
+            [
+                CommandHelp(row.name, usage(row), list(row.aliases), row.group, say(language, f"help.{row.name}"))
+                for row in rows
+            ]
+        )
+
+    @handles(Lang)
+    def lang(self, session: Session, command: Lang) -> LanguageSet:
+        session.language = command.language or ("it" if session.language == "en" else "en")
+        return LanguageSet(session.language)
+
+    @handles(Ping)
+    def ping(self, session: Session, command: Ping) -> Reply:
+        return OK

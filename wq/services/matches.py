@@ -1,0 +1,165 @@
+"""The match runner, the same for every game."""
+
+from collections.abc import Awaitable, Callable, Coroutine
+from typing import Any
+
+from twisted.internet.defer import Deferred
+from twisted.internet.interfaces import IReactorTime
+from twisted.logger import Logger
+
+from wq.domain.commands import TABLE, Leave
+from wq.domain.events import MatchAborted
+from wq.domain.game import Game, Mail
+from wq.domain.refusal import Refusal
+from wq.domain.replies import OK, Reply
+from wq.domain.results import Result
+from wq.domain.table import Move
+from wq.services.players import Players
+from wq.services.session import Session, handles
+from wq.services.store.interface import Store
+from wq.services.timeouts import Timeout
+
+_log = Logger()
+
+
+class Match:
+    """A game with its one timer. `seated` are the players that it keeps from other games."""
+
+    __slots__ = ("deadline", "game", "seated", "timeout")
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.seated: set[str] = set()
+        self.deadline: float | None = None
+        self.timeout: Timeout | None = None
+
+
+class Matches:
+    """Keeps each player in at most one match, and saves a result before anyone hears of it."""
+
+    def __init__(self, clock: IReactorTime, store: Store, players: Players) -> None:
+        self._clock, self._store, self._players = clock, store, players
+        self._by_player: dict[str, Match] = {}
+        self.on_seated: list[Callable[[str], object]] = []
+        players.on_arrival.append(lambda nick: self._relay(nick, lambda game: game.reconnect))
+        players.on_departure.append(lambda nick: self._relay(nick, lambda game: game.disconnect))
+
+    def game_of(self, nick: str) -> str | None:
+        match = self._by_player.get(nick)
+        return match.game.name if match else None
+
+    def require_free(self, nick: str) -> None:
+        if nick in self._by_player:
+            raise Refusal("busy", "you")
+
+    def open(self, game: Game) -> Match:
+        for nick in game.players:
+            self.require_free(nick)
+        match = Match(game)
+        self._follow(match)
+        return match
+
+    def advance(self, match: Match, step: Callable[[float], Mail]) -> None:
+        """Run a `step` of the game that is no player's move. A match that is over ignores it."""
+        if not match.seated:
+            return
+        try:
+            mail = step(self._clock.seconds())
+        except Refusal:
+            raise
+        except Exception:
+            _log.failure("A game failed")
+            self.abort(match, "internal_error")
+            return
+        for nick, event in mail:
+            self._players.tell(nick, event)
+        if saving := self._follow(match):
+            Deferred.fromCoroutine(saving)
+
+    def abort(self, match: Match, code: str) -> None:
+        """End the match unscored."""
+        self._set_deadline(match, None)
+        for nick in match.seated:
+            del self._by_player[nick]
+            self._players.explain(nick, MatchAborted, code)
+        match.seated.clear()
+
+    def abort_all(self) -> None:
+        for match in set(self._by_player.values()):
+            self.abort(match, "server_stopping")
+
+    def withdraw(self, nick: str) -> None:
+        self._relay(nick, lambda game: game.leave)
+
+    @handles(*(row.command for row in TABLE if issubclass(row.command, Move)))
+    def play(self, session: Session, move: Move[Reply]) -> Reply | Awaitable[Reply]:
+        match = self._by_player.get(session.nick)
+        if match is None:
+            raise Refusal("not_playing")
+        game = match.game
+        reply, mail = game.play(session.nick, move, self._clock.seconds())
+        for nick, event in mail:
+            self._players.tell(nick, event)
+        if game.result is None and game.deadline == match.deadline and len(game.players) == len(match.seated):
+            return reply
+        saving = self._follow(match)
+        return _once_saved(saving, reply) if saving else reply
+
+    @handles(Leave)
+    def leave(self, session: Session, command: Leave) -> Reply:
+        if session.nick not in self._by_player:
+            raise Refusal("not_playing")
+        self.withdraw(session.nick)
+        return OK
+
+    def _relay(self, nick: str, method: Callable[[Game], Callable[[str, float], Mail]]) -> None:
+        if match := self._by_player.get(nick):
+            self.advance(match, lambda now: method(match.game)(nick, now))
+
+    def _follow(self, match: Match) -> Coroutine[Any, Any, Refusal | None] | None:
+        """Catch up with the game's players and deadline. Returns a coroutine if there is a result to save."""
+        game = match.game
+        if match.seated != set(game.players):
+            self._reseat(match)
+        self._set_deadline(match, game.deadline if match.seated else None)
+        result, game.result = game.result, None
+        return self._save(match, result) if result else None
+
+    def _reseat(self, match: Match) -> None:
+        before, match.seated = match.seated, set(match.game.players)
+        for nick in before - match.seated:
+            del self._by_player[nick]
+        for nick in match.seated - before:
+            self._by_player[nick] = match
+            for observer in self.on_seated:
+                observer(nick)
+
+    def _set_deadline(self, match: Match, deadline: float | None) -> None:
+        if deadline == match.deadline:
+            return
+        if match.timeout is not None:
+            match.timeout.stop()
+        match.deadline, match.timeout = deadline, None
+        if deadline is not None:
+            match.timeout = Timeout(self._clock, deadline - self._clock.seconds(), lambda: self._expire(match))
+
+    def _expire(self, match: Match) -> None:
+        deadline, match.deadline, match.timeout = match.deadline or 0.0, None, None
+        # Rounding can wake a timer just short of its deadline.
+        self.advance(match, lambda now: match.game.expire(max(now, deadline)))
+
+    async def _save(self, match: Match, result: Result) -> Refusal | None:
+        try:
+            await self._store.record_result(result)
+        except Refusal as refusal:
+            self.abort(match, refusal.code)
+            return refusal
+        self.advance(match, match.game.announce)
+        return None
+
+
+async def _once_saved(saving: Awaitable[Refusal | None], reply: Reply) -> Reply:
+    """The reply to a game's last move gives away its outcome, so it waits for the disk too."""
+    if refusal := await saving:
+        raise refusal
+    return reply

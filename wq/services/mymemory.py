@@ -1,0 +1,120 @@
+"""MyMemory's `get` call, and telling translations from the rest of what it sends."""
+
+import html
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+from attrs import frozen
+from treq.client import HTTPClient
+from twisted.internet.defer import Deferred
+from twisted.internet.protocol import Protocol, connectionDone
+from twisted.python.failure import Failure
+from twisted.web.client import Agent
+
+from wq.domain.judging import answer_key
+from wq.services.translation import ServiceFailed
+
+LARGEST_REPLY = 256 * 1024
+QUOTA_REST_SECONDS = 3600
+
+_COUNTDOWN = re.compile(rb"(\d{1,2}) HOURS (\d{1,2}) MINUTES (\d{1,2}) SECONDS")
+_SERVICE_TALK = re.compile(r"MYMEMORY|INVALID .+|PLEASE SELECT|NO QUERY|QUERY LENGTH")
+_SHORT_PHRASE = re.compile(r"[a-zà-öø-ÿ]{1,30}(?:[ '’-][a-zà-öø-ÿ]{1,30}){0,4}", re.IGNORECASE)
+
+
+class _Match(msgspec.Struct):
+    segment: Any = None
+    translation: Any = None
+
+
+class _Best(msgspec.Struct, rename="camel"):
+    translated_text: Any = None
+
+
+class _Reply(msgspec.Struct, rename="camel"):
+    """The service is loose about types: a status may be a string, and no matches an empty string."""
+
+    response_status: int | str
+    response_data: _Best | None = None
+    quota_finished: bool | None = None
+    matches: list[_Match] | str | None = None
+
+
+@frozen
+class MyMemory:
+    _client: HTTPClient
+    _url: str
+    _email: str
+
+    @classmethod
+    def over(cls, reactor: Any, url: str, email: str) -> "MyMemory":
+        return cls(HTTPClient(Agent(reactor)), url, email)
+
+    async def __call__(self, word: str) -> Sequence[str]:
+        query = {"q": word, "langpair": "it|en"} | ({"de": self._email} if self._email else {})
+        response = await self._client.get(self._url, params=query, unbuffered=True, allow_redirects=False)
+        body = _Body()
+        response.deliverBody(body)
+        return translations_in(word, response.code, await body.finished)
+
+
+class _Body(Protocol):
+    """Unlike treq's collector, this closes the connection when it is cancelled."""
+
+    def __init__(self) -> None:
+        self.finished: Deferred[bytes] = Deferred(self._hang_up)
+        self._received = bytearray()
+
+    def dataReceived(self, data: bytes) -> None:
+        if not self.finished.called:
+            self._received += data
+            if len(self._received) > LARGEST_REPLY:
+                self._hang_up(self.finished)
+                self.finished.errback(ServiceFailed("the reply is too large"))
+
+    def connectionLost(self, reason: Failure = connectionDone) -> None:
+        if not self.finished.called:
+            self.finished.callback(bytes(self._received))
+
+    def _hang_up(self, _finished: Deferred[bytes]) -> None:
+        assert self.transport is not None
+        self.transport.loseConnection()
+
+
+def translations_in(word: str, http_status: int, body: bytes) -> list[str]:
+    """The best first. Raises `ServiceFailed` for a reply that says nothing about `word`."""
+    if http_status == 429:
+        raise _quota_spent(body)
+    try:
+        reply = msgspec.json.decode(body, type=_Reply)
+    except (msgspec.DecodeError, UnicodeError, RecursionError):
+        raise ServiceFailed(f"HTTP {http_status} with an unreadable body") from None
+    best = _text(reply.response_data.translated_text) if reply.response_data else ""
+    if reply.quota_finished or str(reply.response_status) == "429" or best.startswith("MYMEMORY WARNING"):
+        raise _quota_spent(body)
+    if http_status != 200 or str(reply.response_status) != "200" or _SERVICE_TALK.match(best):
+        raise ServiceFailed(f"HTTP {http_status} with status {reply.response_status!s:.9}")
+    key = answer_key(word)
+    matches = reply.matches if isinstance(reply.matches, list) else []
+    own = [_text(match.translation) for match in matches if answer_key(_text(match.segment)) == key]
+    # The best text is that of the closest match, which may be for another word.
+    others = {answer_key(_text(match.translation)) for match in matches} - set(map(answer_key, own))
+    found: dict[str, str] = {}
+    for text in (best, *own):
+        if _SHORT_PHRASE.fullmatch(text) and not _SERVICE_TALK.match(text):
+            found.setdefault(answer_key(text), text.lower() if text.isupper() else text)
+    return [text for text_key, text in found.items() if text_key != key and text_key not in others]
+
+
+def _text(value: object) -> str:
+    return " ".join(html.unescape(value).split()).strip(' .,;:!?"') if isinstance(value, str) else ""
+
+
+def _quota_spent(body: bytes) -> ServiceFailed:
+    rest = QUOTA_REST_SECONDS
+    if countdown := _COUNTDOWN.search(body):
+        hours, minutes, seconds = map(int, countdown.groups())
+        rest = max(60, hours * 3600 + minutes * 60 + seconds)
+    return ServiceFailed("the day's quota is spent", rest)

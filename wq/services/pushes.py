@@ -1,0 +1,65 @@
+"""Challenges by datagram, with the player's connection as the fallback."""
+
+import secrets
+from collections.abc import Callable
+from typing import Any
+
+from attrs import define
+from twisted.internet.interfaces import IReactorTime
+
+from wq.domain.events import Challenged
+from wq.services.players import Players
+from wq.services.timeouts import Timeout
+
+CONFIRMATION_SECONDS = 0.3
+
+
+@define
+class _Listener:
+    token: str
+    address: Any = None
+
+
+class Pushes:
+    def __init__(self, clock: IReactorTime, players: Players) -> None:
+        self._clock, self._players = clock, players
+        self._listeners: dict[str, _Listener] = {}
+        self._owners: dict[str, str] = {}
+        self._unconfirmed: dict[tuple[str, int], Timeout] = {}
+        self.send: Callable[[Challenged, Any], None] | None = None
+        players.on_departure.append(self._forget)
+
+    def enrol(self, nick: str) -> str:
+        """A new UDP token for a new connection. The previous one, and its address, end."""
+        self._forget(nick)
+        token = secrets.token_urlsafe(16)
+        self._listeners[nick], self._owners[token] = _Listener(token), nick
+        return token
+
+    def heard(self, token: str, address: Any, confirmed: int | None) -> None:
+        if nick := self._owners.get(token):
+            self._listeners[nick].address = address
+            if confirmed is not None:
+                self.settle(nick, confirmed)
+
+    def deliver(self, nick: str, event: Challenged) -> None:
+        address = self._listeners[nick].address
+        if address is None or self.send is None:
+            self._players.tell(nick, event)
+            return
+
+        def fall_back() -> None:
+            del self._unconfirmed[nick, event.challenge]
+            self._players.tell(nick, event)
+
+        self._unconfirmed[nick, event.challenge] = Timeout(self._clock, CONFIRMATION_SECONDS, fall_back)
+        self.send(event, address)
+
+    def settle(self, nick: str, challenge: int) -> None:
+        """The player has seen the challenge, or no longer needs to."""
+        if timeout := self._unconfirmed.pop((nick, challenge), None):
+            timeout.stop()
+
+    def _forget(self, nick: str) -> None:
+        if listener := self._listeners.pop(nick, None):
+            del self._owners[listener.token]

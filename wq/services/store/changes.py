@@ -1,0 +1,171 @@
+"""The journal's entries, and what each does to the state.
+
+A change is checked before it is written and again when it is applied, because an earlier one in the same
+batch may have got there first. Replay takes the same decisions in the same order.
+"""
+
+from msgspec import Struct
+
+from wq.domain.accounts import MOST_BLOCKED, MOST_FRIENDS, MOST_TOKENS, Token
+from wq.domain.nicks import nick_key
+from wq.domain.refusal import Refusal
+from wq.domain.results import Totals
+from wq.services.store.state import State, StoredAccount
+
+
+class Change(Struct, tag_field="change", tag=True):
+    def refusal(self, state: State) -> Refusal | None:
+        return None
+
+    def apply(self, state: State) -> None:
+        raise NotImplementedError
+
+    def attempt(self, state: State) -> Refusal | None:
+        refusal = self.refusal(state)
+        if refusal is None:
+            self.apply(state)
+        return refusal
+
+
+class AccountCreated(Change):
+    nick: str
+    password_hash: str
+
+    def refusal(self, state: State) -> Refusal | None:
+        return Refusal("nick_taken", nick=self.nick) if nick_key(self.nick) in state.accounts else None
+
+    def apply(self, state: State) -> None:
+        state.accounts[nick_key(self.nick)] = StoredAccount(self.nick, self.password_hash)
+
+
+class PasswordSet(Change):
+    nick: str
+    password_hash: str
+    token: Token
+
+    def apply(self, state: State) -> None:
+        state.update(self.nick, password_hash=self.password_hash, tokens=(self.token,))
+
+
+class TokenAdded(Change):
+    nick: str
+    token: Token
+
+    def apply(self, state: State) -> None:
+        state.update(self.nick, tokens=(*state[self.nick].tokens, self.token)[-MOST_TOKENS:])
+
+
+class TokenRemoved(Change):
+    nick: str
+    digest: str
+
+    def apply(self, state: State) -> None:
+        kept = tuple(token for token in state[self.nick].tokens if token.digest != self.digest)
+        state.update(self.nick, tokens=kept)
+
+
+class _Relation(Change):
+    nick: str
+    other: str
+
+    def part(self, state: State) -> None:
+        state.update(self.nick, friends=_without(state[self.nick].friends, self.other))
+        state.update(self.other, friends=_without(state[self.other].friends, self.nick))
+
+
+class Befriended(_Relation):
+    def refusal(self, state: State) -> Refusal | None:
+        own, other = state[self.nick], state[self.other]
+        if other.nick in own.friends:
+            return Refusal("already_friends", nick=other.nick)
+        if other.nick in own.blocked:
+            return Refusal("blocked", "by_you", nick=other.nick)
+        if own.nick in other.blocked:
+            return Refusal("blocked", nick=other.nick)
+        if max(len(own.friends), len(other.friends)) >= MOST_FRIENDS:
+            return Refusal("limit_reached", "friends", most=MOST_FRIENDS)
+        return None
+
+    def apply(self, state: State) -> None:
+        state.update(self.nick, friends=(*state[self.nick].friends, self.other))
+        state.update(self.other, friends=(*state[self.other].friends, self.nick))
+
+
+class Unfriended(_Relation):
+    def refusal(self, state: State) -> Refusal | None:
+        return None if self.other in state[self.nick].friends else Refusal("not_friends", nick=self.other)
+
+    def apply(self, state: State) -> None:
+        self.part(state)
+
+
+class Blocked(_Relation):
+    def refusal(self, state: State) -> Refusal | None:
+        blocked = state[self.nick].blocked
+        if self.other in blocked:
+            return Refusal("already_blocked", nick=self.other)
+        return Refusal("limit_reached", "blocked", most=MOST_BLOCKED) if len(blocked) >= MOST_BLOCKED else None
+
+    def apply(self, state: State) -> None:
+        self.part(state)
+        state.update(self.nick, blocked=(*state[self.nick].blocked, self.other))
+
+
+class Unblocked(_Relation):
+    def refusal(self, state: State) -> Refusal | None:
+        return None if self.other in state[self.nick].blocked else Refusal("not_blocked", nick=self.other)
+
+    def apply(self, state: State) -> None:
+        state.update(self.nick, blocked=_without(state[self.nick].blocked, self.other))
+
+
+class Played(Change):
+    """A result is in the history from `start` to `end`. It holds totals, so that replay needs no rules."""
+
+    start: int
+    end: int
+    ended: float
+    totals: dict[str, Totals]
+
+    def apply(self, state: State) -> None:
+        state.history_size = self.end
+        for nick, totals in self.totals.items():
+            state.accounts[nick_key(nick)] = self.credited(state[nick], totals)
+
+    def credited(self, account: StoredAccount, totals: Totals) -> StoredAccount:
+        return StoredAccount(
+            account.nick,
+            account.password_hash,
+            account.friends,
+            account.blocked,
+            account.tokens,
+            totals,
+            self.start,
+            max(self.ended, account.last_ended),
+        )
+
+
+class Translated(Change):
+    word: str
+    translations: tuple[str, ...]
+
+    def apply(self, state: State) -> None:
+        state.translations[self.word] = self.translations
+
+
+AnyChange = (
+    AccountCreated
+    | PasswordSet
+    | TokenAdded
+    | TokenRemoved
+    | Befriended
+    | Unfriended
+    | Blocked
+    | Unblocked
+    | Played
+    | Translated
+)
+
+
+def _without(nicks: tuple[str, ...], unwanted: str) -> tuple[str, ...]:
+    return tuple(nick for nick in nicks if nick != unwanted)

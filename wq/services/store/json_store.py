@@ -1,0 +1,139 @@
+"""The store that needs no database: state in memory, and JSON files written off the reactor."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from twisted.internet.defer import Deferred, succeed
+from twisted.logger import Logger
+
+from wq.domain.accounts import Account, Token
+from wq.domain.nicks import nick_key
+from wq.domain.refusal import Refusal
+from wq.domain.results import Result
+from wq.services.store import changes
+from wq.services.store.changes import Change
+from wq.services.store.disk import Damage
+from wq.services.store.folder import DataFolder
+from wq.services.store.snapshot import Snapshot
+from wq.services.threads import Offload
+
+SMALLEST_COMPACTED_JOURNAL = 4 * 2**20
+
+_log = Logger()
+
+
+class JsonStore:
+    """A `Store`. Changes that arrive during one write share the next write and its fsync.
+
+    `write` and `read` are separate pools, so that slow readers never hold up a result.
+    """
+
+    def __init__(
+        self,
+        folder: DataFolder,
+        write: Offload,
+        read: Offload,
+        compact_from: int = SMALLEST_COMPACTED_JOURNAL,
+    ) -> None:
+        self._folder, self._state = folder, folder.state
+        self._write, self._read, self._compact_from = write, read, compact_from
+        self._queue: list[tuple[Change | Result, Deferred[Refusal | None]]] = []
+        self._writing: Deferred[None] = succeed(None)
+        self._compacting: Deferred[None] = succeed(None)
+        self._is_writing = self._is_closed = False
+
+    async def close(self) -> None:
+        """Finish what was asked for, then free the folder."""
+        self._is_closed = True
+        await self._writing
+        await self._compacting
+        self._folder.close()
+
+    async def account(self, nick: str) -> Account | None:
+        return self._state.accounts.get(nick_key(nick))
+
+    async def accounts(self, nicks: Iterable[str]) -> Sequence[Account]:
+        return [account for account in map(self._state.accounts.get, map(nick_key, nicks)) if account]
+
+    async def create_account(self, nick: str, password_hash: str) -> None:
+        await self._commit(changes.AccountCreated(nick, password_hash))
+
+    async def set_password(self, nick: str, password_hash: str, token: Token) -> None:
+        await self._commit(changes.PasswordSet(nick, password_hash, token))
+
+    async def add_token(self, nick: str, token: Token) -> None:
+        await self._commit(changes.TokenAdded(nick, token))
+
+    async def remove_token(self, nick: str, digest: str) -> None:
+        await self._commit(changes.TokenRemoved(nick, digest))
+
+    async def add_friendship(self, nick: str, other: str) -> None:
+        await self._commit(changes.Befriended(nick, other))
+
+    async def remove_friendship(self, nick: str, other: str) -> None:
+        await self._commit(changes.Unfriended(nick, other))
+
+    async def block(self, nick: str, other: str) -> None:
+        await self._commit(changes.Blocked(nick, other))
+
+    async def unblock(self, nick: str, other: str) -> None:
+        await self._commit(changes.Unblocked(nick, other))
+
+    async def record_result(self, result: Result) -> None:
+        await self._commit(result)
+
+    async def history(self, nick: str, count: int, game: str | None = None) -> Sequence[Result]:
+        try:
+            return await self._read(self._folder.history, self._state[nick], count, game)
+        except (OSError, Damage) as error:
+            _log.error("Cannot read the history: {error}", error=error)
+            raise Refusal("storage_failed", "reading") from error
+
+    async def translations(self, words: Iterable[str]) -> Mapping[str, Sequence[str]]:
+        known = self._state.translations
+        return {word: known[word] for word in words if word in known}
+
+    async def remember_translations(self, word: str, translations: Sequence[str]) -> None:
+        await self._commit(changes.Translated(word, tuple(translations)))
+
+    async def _commit(self, item: Change | Result) -> None:
+        if self._is_closed:
+            raise Refusal("server_stopping")
+        if isinstance(item, Change) and (refusal := item.refusal(self._state)):
+            raise refusal
+        written: Deferred[Refusal | None] = Deferred()
+        self._queue.append((item, written))
+        if not self._is_writing:
+            self._is_writing = True
+            self._writing = Deferred.fromCoroutine(self._write_queue())
+        if refusal := await written:
+            raise refusal
+
+    async def _write_queue(self) -> None:
+        """The state changes only here, between writes, so the writing thread can read it freely."""
+        while self._queue:
+            batch, self._queue = self._queue, []
+            refusals: list[Refusal | None]
+            try:
+                saved = await self._write(self._folder.commit, [item for item, _ in batch])
+            except Exception as error:
+                _log.error("Cannot save {count} changes: {error!r}", count=len(batch), error=error)
+                refusals = [Refusal("storage_failed") for _ in batch]
+            else:
+                refusals = [None if change is None else change.attempt(self._state) for change in saved]
+                await self._compact_if_due()
+            for (_, written), refusal in zip(batch, refusals, strict=True):
+                written.callback(refusal)
+        self._is_writing = False
+
+    async def _compact_if_due(self) -> None:
+        """The threshold grows with the snapshot, which keeps the cost of a write the same at any size."""
+        threshold = max(self._compact_from, self._folder.snapshot_size // 4)
+        if self._folder.journal_size < threshold or not self._compacting.called:
+            return
+        try:
+            journal = await self._write(self._folder.next_journal)
+        except OSError as error:
+            _log.error("Cannot start a new journal: {error}", error=error)
+            return
+        self._compacting = self._write(self._folder.save_snapshot, Snapshot.of(self._state, journal))
+        self._compacting.addErrback(lambda failed: _log.error("Cannot compact: {error}", error=failed.value))

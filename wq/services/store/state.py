@@ -1,0 +1,32 @@
+"""What the JSON store keeps in memory."""
+
+from typing import Any
+
+from attrs import Factory, define, evolve, frozen
+
+from wq.domain.accounts import Account
+from wq.domain.nicks import nick_key
+
+
+@frozen(repr=False)
+class StoredAccount(Account):
+    """`last_game` is the offset of the player's newest line in the history, which links to the one before."""
+
+    last_game: int | None = None
+    last_ended: float = 0.0
+
+
+@define(repr=False)
+class State:
+    """Values are replaced, never changed, so a shallow copy is a consistent snapshot."""
+
+    accounts: dict[str, StoredAccount] = Factory(dict)
+    translations: dict[str, tuple[str, ...]] = Factory(dict)
+    history_size: int = 0
+
+    def __getitem__(self, nick: str) -> StoredAccount:
+        return self.accounts[nick_key(nick)]
+
+    def update(self, nick: str, **fields: Any) -> None:
+        key = nick_key(nick)
+        self.accounts[key] = evolve(self.accounts[key], **fields)

@@ -1,0 +1,105 @@
+"""Asking the translation service as little, and waiting for it as briefly, as possible."""
+
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+
+from twisted.internet import defer
+from twisted.internet.defer import Deferred, DeferredSemaphore
+from twisted.internet.interfaces import IReactorTime
+from twisted.logger import Logger
+
+from wq.domain.refusal import Refusal
+from wq.domain.words import Entry
+from wq.services.store.interface import Store
+
+DEADLINE_SECONDS = 2.0
+REST_SECONDS = 60.0
+MOST_AT_ONCE = 64
+
+_log = Logger()
+
+
+class ServiceFailed(Exception):
+    """The service gave no usable reply, and should be left alone for `rest` seconds."""
+
+    def __init__(self, problem: str, rest: float = REST_SECONDS) -> None:
+        super().__init__(problem)
+        self.rest = rest
+
+
+class Translator:
+    """`ask` returns a word's translations, perhaps none. Either way the word is never asked about again."""
+
+    def __init__(self, clock: IReactorTime, store: Store, ask: Callable[[str], Awaitable[Sequence[str]]]) -> None:
+        self._clock, self._store, self._ask = clock, store, ask
+        self._slots = DeferredSemaphore(MOST_AT_ONCE)
+        self._waiting: dict[str, list[Deferred[Sequence[str]]]] = {}
+        self._resting_until = 0.0
+
+    def can_ask(self, deadline: float) -> bool:
+        return self._resting_until <= self._clock.seconds() < deadline
+
+    async def cached(self, words: Iterable[str]) -> Mapping[str, Sequence[str]]:
+        return await self._store.translations(words)
+
+    async def extend(self, entries: Sequence[Entry], deadline: float) -> list[Entry]:
+        """`entries` with whatever the service can add to them by `deadline`."""
+        known = dict(await self.cached(entry.word for entry in entries))
+        if self.can_ask(deadline):
+            missing = [entry.word for entry in entries if entry.word not in known]
+            lookups = [self._look_up(word, deadline) for word in missing]
+            for word, lookup in zip(missing, lookups, strict=True):
+                with suppress(defer.TimeoutError):
+                    known[word] = await lookup
+        return [entry.extended(known[entry.word]) if known.get(entry.word) else entry for entry in entries]
+
+    def _look_up(self, word: str, deadline: float) -> Deferred[Sequence[str]]:
+        """Duels that want the same word share one request."""
+        lookup: Deferred[Sequence[str]] = Deferred()
+        lookup.addTimeout(max(0.0, deadline - self._clock.seconds()), self._clock)
+        waiting = self._waiting.setdefault(word, [])
+        waiting.append(lookup)
+        if len(waiting) == 1:
+            Deferred.fromCoroutine(self._fetch(word))
+        return lookup
+
+    async def _fetch(self, word: str) -> None:
+        async with self._slots:
+            translations = await self._request(word) if self._clock.seconds() >= self._resting_until else None
+        if translations is not None:
+            self._hand_out(word, translations)
+            with suppress(Refusal):  # The store has logged it, and a cache can do without.
+                await self._store.remember_translations(word, translations)
+        self._hand_out(word, translations or ())
+        del self._waiting[word]
+
+    def _hand_out(self, word: str, translations: Sequence[str]) -> None:
+        for lookup in self._waiting[word]:
+            if not lookup.called:
+                lookup.callback(translations)
+
+    async def _request(self, word: str) -> Sequence[str] | None:
+        async def ask() -> Sequence[str]:
+            return await self._ask(word)
+
+        # The timeout surrounds the whole call, since treq's own does not cover reading the body.
+        request = Deferred.fromCoroutine(ask()).addTimeout(DEADLINE_SECONDS, self._clock, self._too_slow)
+        try:
+            return await request
+        except Exception as error:
+            self._rest(error)
+            return None
+
+    def _too_slow(self, _failure: object, seconds: float) -> Sequence[str]:
+        raise ServiceFailed(f"no reply in {seconds:g} s")
+
+    def _rest(self, error: Exception) -> None:
+        now = self._clock.seconds()
+        rest = error.rest if isinstance(error, ServiceFailed) else REST_SECONDS
+        if now >= self._resting_until:
+            _log.warn(
+                "The translation service failed ({error!r}); playing without it for {rest:.0f} s",
+                error=error,
+                rest=rest,
+            )
+        self._resting_until = max(self._resting_until, now + rest)

@@ -1,0 +1,91 @@
+"""From a typed line to a command."""
+
+from typing import Any, Literal, get_args, get_origin
+
+import msgspec
+from attrs import Factory, define
+
+from wq.catalogue import english_term
+from wq.domain.commands import BY_NAME
+from wq.domain.refusal import Refusal
+from wq.domain.replies import Reply
+from wq.domain.table import Argument, Command, Row
+
+
+@define(repr=False)
+class Draft:
+    """A command that may still lack secrets, which are then asked for one by one."""
+
+    row: Row
+    values: dict[str, Any] = Factory(dict)
+    as_json: bool = False
+
+    def missing(self) -> Argument | None:
+        return next((each for each in self.row.arguments if each.required and each.name not in self.values), None)
+
+    def command(self) -> Command[Reply]:
+        return self.row.command(**self.values)
+
+
+def row_named(name: str) -> Row:
+    row = BY_NAME.get(name.casefold())
+    if row is None:
+        raise Refusal("unknown_command", typed=name, choices=BY_NAME)
+    return row
+
+
+def parse(line: str) -> Draft:
+    """Required arguments go by position. Optional ones go to the first that fits, or by `name=value`."""
+    name, rest = _next_word(line.strip().removeprefix("/"))
+    draft = Draft(row_named(name))
+    required = [argument for argument in draft.row.arguments if argument.required]
+    for argument in required:
+        word, rest = (rest, "") if argument.phrase and argument is required[-1] else _next_word(rest)
+        if not (_fill(draft, argument, word) if word else argument.secret):
+            raise _misuse(draft.row)
+    for word in rest.split():
+        if draft.row.tabular and word.casefold() == "json":
+            draft.as_json = True
+            continue
+        label, _, value = word.rpartition("=")
+        free = (each for each in draft.row.arguments if each.name not in draft.values)
+        if not any(_fill(draft, each, value) for each in free if label.casefold() in ("", each.name)):
+            raise _misuse(draft.row)
+    return draft
+
+
+def usage(row: Row) -> str:
+    """Leaves out what only JSON can give, which is whatever follows the rest of the line."""
+    takes_the_line = any(argument.phrase for argument in row.arguments)
+    typed = [argument for argument in row.arguments if argument.required or not takes_the_line]
+    return " ".join([row.name, *map(_placeholder, typed)])
+
+
+def choices(argument: Argument) -> tuple[str, ...]:
+    """The values of an argument that has a closed set of them."""
+    kinds = (argument.type, *get_args(argument.type))
+    return next((get_args(kind) for kind in kinds if get_origin(kind) is Literal), ())
+
+
+def _placeholder(argument: Argument) -> str:
+    return argument.name.upper() if argument.required and not argument.secret else f"[{argument.name.upper()}]"
+
+
+def _next_word(text: str) -> tuple[str, str]:
+    word, rest, *_ = *text.split(maxsplit=1), "", ""
+    return word, rest
+
+
+def _fill(draft: Draft, argument: Argument, word: str) -> bool:
+    try:
+        value = english_term(word) if choices(argument) else word
+        is_text = str in (argument.type, *get_args(argument.type))  # A nick can be "null".
+        draft.values[argument.name] = value if is_text else msgspec.convert(value, argument.type, strict=False)
+    except msgspec.ValidationError:
+        return False
+    return True
+
+
+def _misuse(row: Row) -> Refusal:
+    closed = [f"{each.name.upper()}: {', '.join(choices(each))}" for each in row.arguments if choices(each)]
+    return Refusal("bad_request", "usage", usage=usage(row) + (f" ({'; '.join(closed)})" if closed else ""))
