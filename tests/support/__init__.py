@@ -1,0 +1,1 @@
+"""Three ways to run the server in a test: `world` on a fake clock, `live` on sockets, `process` on its own."""

@@ -1,0 +1,1 @@
+"""The ports: bytes in, commands to a session, messages out."""

@@ -1,0 +1,65 @@
+"""Requests from JSON, replies and events to JSON."""
+
+from typing import Any
+
+import attrs
+import msgspec
+
+from wq.catalogue import explain
+from wq.domain.commands import BY_NAME
+from wq.domain.events import EVENTS, Event
+from wq.domain.refusal import Refusal
+from wq.domain.replies import Reply
+from wq.domain.table import Command
+from wq.domain.terms import Language
+
+
+class _Envelope(msgspec.Struct, gc=False):
+    cmd: Any = None
+    id: Any = msgspec.UNSET
+
+
+_encode = msgspec.json.Encoder().encode
+_decode_envelope = msgspec.json.Decoder(_Envelope).decode
+_DECODERS = {name: msgspec.json.Decoder(row.command).decode for name, row in BY_NAME.items()}
+_EVENT_HEADS = {kind: b'{"type":"%s",' % name.encode() for name, kind in EVENTS.items()}
+_RENAMED = {kind for kind in EVENTS.values() if any(name.endswith("_") for name in attrs.fields_dict(kind))}  # type: ignore[arg-type]
+
+
+def decode_request(data: bytes) -> tuple[Command[Reply] | Refusal, bytes]:
+    """The command or why there is none, and the JSON that echoes the request's `id` in a reply."""
+    echo = b""
+    try:
+        envelope = _decode_envelope(data)
+        if envelope.id is not msgspec.UNSET:
+            echo = b',"id":' + _encode(envelope.id)
+        name = envelope.cmd
+        if type(name) is not str:
+            return Refusal("bad_request", problem="`cmd` must name a command"), echo
+        decode = _DECODERS.get(name)
+        if decode is None:
+            return Refusal("unknown_command", typed=name, choices=BY_NAME), echo
+        return decode(data), echo
+    except msgspec.DecodeError as error:
+        return Refusal("bad_request", problem=error), echo
+    except UnicodeError:
+        return Refusal("bad_request", problem="JSON must be UTF-8"), echo
+    except RecursionError:
+        return Refusal("bad_request", problem="JSON is nested too deeply"), echo
+
+
+def encode_reply(outcome: Reply | Refusal, echo: bytes, language: Language, ending: bytes = b"") -> bytes:
+    if isinstance(outcome, Refusal):
+        kind, fields = b"error", _encode({"code": outcome.code, "message": explain(language, outcome)})
+    else:
+        kind, fields = b"ok", _encode(outcome)
+    if fields == b"{}":
+        return b'{"type":"ok"%b}%b' % (echo, ending)
+    return b'{"type":"%b"%b,%b%b' % (kind, echo, fields[1:], ending)
+
+
+def encode_event(event: Any, ending: bytes = b"") -> bytes:
+    kind: type[Event] = type(event)
+    if kind in _RENAMED:
+        event = {name.removesuffix("_"): getattr(event, name) for name in attrs.fields_dict(type(event))}
+    return _EVENT_HEADS[kind] + _encode(event)[1:] + ending

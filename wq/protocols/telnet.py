@@ -1,0 +1,50 @@
+"""Just enough telnet (RFC 854): commands are taken out of the input, and options are turned down.
+
+`twisted.conch.telnet` raises on a stray 0xFF, which is all that a Latin-1 "ÿ" is.
+"""
+
+import re
+
+IAC = 0xFF
+HIDE_INPUT = b"\xff\xfb\x01"  # WILL ECHO: the client stops echoing, and the server never does.
+SHOW_INPUT = b"\xff\xfc\x01"
+
+_WILL, _WONT, _DO, _DONT = b"\xfb", b"\xfc", b"\xfd", b"\xfe"
+_ECHO = b"\x01"
+
+_COMMAND = re.compile(
+    rb"""\xff (?:
+        (?P<verb>[\xfb-\xfe]) (?P<option>[^\r\n])                  # a line's end is never an option
+      | \xfa (?:[^\xff] | \xff[^\xf0]){0,256}+ \xff\xf0            # a subnegotiation
+      | (?P<split> (?:[\xfb-\xfe] | \xfa (?:[^\xff] | \xff[^\xf0]){0,256}+ \xff?)? \Z)
+      | [\xec-\xfa]
+      | (?P<escaped>\xff)
+    )""",
+    re.VERBOSE,
+)
+
+
+class TelnetFilter:
+    __slots__ = ("answers", "unfinished")
+
+    def __init__(self) -> None:
+        self.unfinished = b""
+        self.answers: dict[bytes, None] = {}
+
+    def feed(self, data: bytes) -> bytes:
+        """The text in `data`. What the peer is owed gathers in `answers`."""
+        data, self.unfinished = self.unfinished + data, b""
+        return _COMMAND.sub(self._take, data)
+
+    def take_answers(self) -> bytes:
+        answers, self.answers = self.answers, {}
+        return b"".join(answers)
+
+    def _take(self, command: re.Match[bytes]) -> bytes:
+        if command["split"] is not None:
+            self.unfinished = command[0]
+        elif command["verb"] == _WILL:
+            self.answers[b"\xff" + _DONT + command["option"]] = None
+        elif command["verb"] == _DO and command["option"] != _ECHO:
+            self.answers[b"\xff" + _WONT + command["option"]] = None
+        return command["escaped"] or b""

@@ -1,0 +1,81 @@
+"""A TCP port whose connections make one system call a reactor turn for all that was written to them.
+
+Twisted's own transport asks epoll about writability first, which costs a third of an answer's CPU. That
+path is still used for whatever the kernel does not take at once.
+"""
+
+import socket
+from collections.abc import Iterable
+from typing import Any
+
+from twisted.internet import tcp
+from twisted.internet.protocol import Factory
+
+LARGEST_BACKLOG = 2**20
+"""Bytes queued for a peer that does not read, beyond the kernel's buffers, before it is dropped."""
+
+# A silent peer is probed after 30 s, and given up 30 s later.
+_LIVENESS = {"TCP_KEEPIDLE": 30, "TCP_KEEPINTVL": 10, "TCP_KEEPCNT": 3, "TCP_USER_TIMEOUT": 60_000}
+
+
+class BatchingConnection(tcp.Server):
+    server: "BatchingPort"
+
+    bufferSize = 8192
+    """Also the most that is read in a turn, so that one flooding peer cannot keep others waiting."""
+
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        self._batch: list[bytes] = []
+        self.setTcpNoDelay(True)
+        self.setTcpKeepAlive(True)
+        for name, value in _LIVENESS.items():
+            if hasattr(socket, name):
+                self.socket.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
+
+    def write(self, data: bytes) -> None:
+        if not self._batch:
+            port = self.server
+            if not port.unflushed:
+                port.reactor.callLater(0, port.flush)
+            port.unflushed.append(self)
+        self._batch.append(data)
+
+    def writeSequence(self, iovec: Iterable[bytes]) -> None:
+        self.write(b"".join(iovec))
+
+    def loseConnection(self) -> None:
+        self.flush()
+        super().loseConnection()
+
+    def flush(self) -> None:
+        data = b"".join(self._batch)
+        self._batch.clear()
+        if not self.connected or self._aborting:
+            return
+        if self.dataBuffer or self._tempDataLen:
+            if len(self.dataBuffer) - self.offset + self._tempDataLen > LARGEST_BACKLOG:
+                self.abortConnection()
+                return
+            sent = 0
+        else:
+            try:
+                sent = self.socket.send(data)
+            except OSError:  # Twisted's path tells a full buffer from a lost connection.
+                sent = 0
+        if sent < len(data):
+            super().write(data[sent:])
+
+
+class BatchingPort(tcp.Port):
+    transport = BatchingConnection  # type: ignore[assignment]
+    reactor: Any
+
+    def __init__(self, reactor: Any, host: str, port: int, factory: Factory) -> None:
+        super().__init__(port, factory, socket.SOMAXCONN, host, reactor)
+        self.unflushed: list[BatchingConnection] = []
+
+    def flush(self) -> None:
+        connections, self.unflushed = self.unflushed, []
+        for connection in connections:
+            connection.flush()

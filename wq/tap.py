@@ -1,0 +1,144 @@
+"""The one place that chooses adapters and builds the MultiService."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+from ipaddress import ip_address
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from twisted.application.service import MultiService
+from twisted.internet import udp
+from twisted.internet.defer import Deferred, maybeDeferred
+from twisted.internet.protocol import Factory
+from twisted.logger import Logger
+
+from wq.domain.words import WordList
+from wq.protocols.line import LineFactory
+from wq.protocols.listeners import Listener
+from wq.protocols.pyro import PyroFactory
+from wq.protocols.transport import BatchingPort
+from wq.protocols.udp import ChallengeDatagrams
+from wq.services.passwords import Passwords
+from wq.services.server import Server
+from wq.services.store.folder import DataFolder
+from wq.services.store.interface import CannotOpenStore, Store
+from wq.services.store.json_store import JsonStore
+from wq.services.threads import Workers
+from wq.services.translation import Translator
+from wq.services.wordlists.reader import read_word_list
+from wq.services.wordlists.rows import UnreadableList
+from wq.settings import BadSetting, Settings, variable_of
+
+_log = Logger()
+
+
+class WordQuizzle(MultiService):
+    """Making one locks and loads the store; starting it opens the ports. Both raise `BadSetting`."""
+
+    def __init__(self, settings: Settings, reactor: Any) -> None:
+        super().__init__()
+        self._settings, self._reactor = settings, reactor
+        self._words = load_words(settings.dictionary)
+        self._store = self._open_store()
+        passwords = Passwords(self._workers("passwords", 2))
+        translator = _translator(settings, reactor, self._store)
+        self.server = Server(settings, reactor, Random(), self._store, self._words, passwords, translator)
+        self.line = self._listen("port", LineFactory(self.server.entrance))
+        datagrams = ChallengeDatagrams(self.server.pushes)
+        pushes = Listener("WQ_PORT", lambda: udp.Port(self.line.number, datagrams, settings.host, reactor=reactor))
+        pushes.setServiceParent(self)
+        self.pyro = self._listen("pyro_port", PyroFactory(self.server.entrance))
+
+    def startService(self) -> None:
+        try:
+            super().startService()
+        except BadSetting:
+            self.stopService()
+            raise
+        for line in self._directions():
+            _log.info("{line}", line=line)
+
+    def stopService(self) -> Deferred[None]:
+        return Deferred.fromCoroutine(self._stop())
+
+    async def _stop(self) -> None:
+        self.server.stop()
+        await self._store.close()
+        await maybeDeferred(super().stopService)
+
+    def _open_store(self) -> JsonStore:
+        try:
+            folder = DataFolder(Path(self._settings.data_dir).expanduser().absolute())
+        except CannotOpenStore as error:
+            raise BadSetting("WQ_DATA_DIR", error) from error
+        return JsonStore(folder, write=self._workers("writing", 2), read=self._workers("reading", 1))
+
+    def _workers(self, name: str, threads: int) -> Workers:
+        workers = Workers(self._reactor, name, threads)
+        workers.setServiceParent(self)
+        return workers
+
+    def _listen(self, setting: str, factory: Factory) -> Listener:
+        host, number = self._settings.host, getattr(self._settings, setting)
+        listener = Listener(variable_of(setting), lambda: BatchingPort(self._reactor, host, number, factory))
+        listener.setServiceParent(self)
+        return listener
+
+    def _directions(self) -> list[str]:
+        settings = self._settings
+        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
+        in_url = f"[{host}]" if ":" in host else host
+        is_private = ip_address(settings.host).is_loopback
+        return [
+            f"Data:       {settings.data_dir}",
+            f"Words:      {len(self._words)}, translation service: {settings.translator_url}",
+            f"Address:    {settings.host}" + (" (WQ_HOST=0.0.0.0 lets other machines in)" if is_private else ""),
+            f"Pyro5:      PYRO:wq@{in_url}:{self.pyro.number}",
+            f"Play:       telnet {host} {self.line.number}",
+            "Word Quizzle is ready. Ctrl-C stops it.",
+        ]
+
+
+def make_service(settings: Settings) -> WordQuizzle:
+    """The service of a process that does nothing else."""
+    from twisted.internet import reactor
+
+    with _loading_for_good():
+        return WordQuizzle(settings, reactor)
+
+
+def load_words(dictionary: str) -> WordList:
+    path = Path(dictionary).expanduser() if dictionary else _shipped_dictionary()
+    try:
+        return WordList(read_word_list(path.read_bytes()))
+    except OSError as error:
+        raise BadSetting("WQ_DICTIONARY", f"cannot read {path}: {error.strerror}") from error
+    except UnreadableList as error:
+        raise BadSetting("WQ_DICTIONARY", f"{path}: {error}") from error
+
+
+def _shipped_dictionary() -> Path:
+    """Inside the package in a wheel, and beside it in a checkout."""
+    package = Path(__file__).parent
+    return (package if (package / "dictionary").is_dir() else package.parent) / "dictionary" / "it-en.csv"
+
+
+def _translator(settings: Settings, reactor: Any, store: Store) -> Translator | None:
+    if settings.translator_url == "off":
+        return None
+    from wq.services.mymemory import MyMemory  # treq and TLS are slow to import.
+
+    return Translator(reactor, store, MyMemory.over(reactor, settings.translator_url, settings.translator_email))
+
+
+@contextmanager
+def _loading_for_good() -> Iterator[None]:
+    """What is loaded stays until the end, so the collector need never walk it."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
