@@ -61,12 +61,12 @@ class Gate:
 class World:
     """`ask` stands in for the translation service. Shut `disk` or `hashing` to keep that work waiting."""
 
-    def __init__(self, case, words=WORDS, ask=None, seed=0, **settings):
+    def __init__(self, case, entries=WORDS, ask=None, seed=0, **settings):
         self.clock = Clock()
         self.clock.advance(EPOCH)
         self.folder = temporary_folder(case)
         self.disk, self.hashing = Gate(), Gate()
-        self.entries = {entry.word: entry for entry in words}
+        self.entries = {entry.word: entry for entry in entries}
         self.settings = Settings(**{"words": 3, "commands_per_second": 0, **settings})
         self._ask, self._random = ask, Random(seed)
         self._start()
