@@ -1,5 +1,6 @@
 """Requests from JSON, replies and events to JSON."""
 
+import json
 from typing import Any
 
 import attrs
@@ -41,11 +42,19 @@ def decode_request(data: bytes) -> tuple[Command[Reply] | Refusal, bytes]:
             return Refusal("unknown_command", typed=name, choices=BY_NAME), echo
         return decode(data), echo
     except msgspec.DecodeError as error:
-        return Refusal("bad_request", problem=error), echo
+        return Refusal("bad_request", problem=error), echo or _echo_despite_bad_text(data)
     except UnicodeError:
-        return Refusal("bad_request", problem="JSON must be UTF-8"), echo
+        return Refusal("bad_request", problem="JSON must be UTF-8"), echo or _echo_despite_bad_text(data)
     except RecursionError:
         return Refusal("bad_request", problem="JSON is nested too deeply"), echo
+
+
+def _echo_despite_bad_text(data: bytes) -> bytes:
+    """msgspec gives up on the whole request at half a surrogate pair, which most JSON encoders can emit."""
+    try:
+        return b',"id":' + json.dumps(json.loads(data.decode(errors="replace"))["id"], allow_nan=False).encode()
+    except (ValueError, KeyError, TypeError, RecursionError):
+        return b""
 
 
 def encode_reply(outcome: Reply | Refusal, echo: bytes, language: Language, ending: bytes = b"") -> bytes:

@@ -28,14 +28,15 @@ class JsonDialogue:
         request, echo = decode_request(message)
         if not isinstance(request, Refusal):
             self.session.handle(request, echo)
-        elif message.strip():
-            self.session.refuse(request, echo)
+        else:  # A blank line gets no reply, but counts toward the rate.
+            self.session.refuse(request, echo if message.strip() else None)
 
     def refuse(self, refusal: Refusal) -> None:
         self.session.refuse(refusal, b"")
 
-    def reply(self, outcome: Reply | Refusal, tag: bytes) -> None:
-        self._write(encode_reply(outcome, tag, self.session.language, self._ending))
+    def reply(self, outcome: Reply | Refusal, tag: bytes | None) -> None:
+        if tag is not None:
+            self._write(encode_reply(outcome, tag, self.session.language, self._ending))
 
     def tell(self, event: Event) -> None:
         self._write(encode_event(event, self._ending))

@@ -32,7 +32,7 @@ class LineProtocol(LineReceiver):
         self._dialogue: JsonDialogue | TextDialogue | None = None
         self._telnet: TelnetFilter | None = None
         self._is_reading = True
-        self._input_ended = False
+        self._input_ended = self._skipped_cr = False
 
     def connectionMade(self) -> None:
         self.transport.write(_GREETING)
@@ -59,6 +59,8 @@ class LineProtocol(LineReceiver):
         return line
 
     def rawDataReceived(self, data: bytes) -> None:
+        """Skips the rest of a line that is too long."""
+        self._skipped_cr = data.endswith(b"\r") and self.delimiter not in data
         _, line_end, rest = data.partition(self.delimiter)
         if line_end:
             self.setLineMode(rest)
@@ -71,7 +73,7 @@ class LineProtocol(LineReceiver):
         if self._buffer:
             self.dataReceived(b"")
         if self._input_ended and not self.paused:
-            self.close()
+            (self._dialogue or self).close()
         elif not self._is_reading and len(self._buffer) <= _LARGEST_QUEUE:
             self._is_reading = True
             self.transport.resumeProducing()
@@ -84,7 +86,7 @@ class LineProtocol(LineReceiver):
         """A script that pipes its commands in and closes its end still gets all the replies."""
         self._input_ended = True
         if not self.paused:
-            self.close()
+            (self._dialogue or self).close()
 
     def writeConnectionLost(self) -> None:
         self.close()
@@ -96,7 +98,7 @@ class LineProtocol(LineReceiver):
 
     def _begin(self, first_line: bytes) -> JsonDialogue | TextDialogue:
         address = self.transport.getPeer().host
-        if first_line.lstrip().startswith(b"{"):
+        if first_line.startswith(b"{"):
             self._dialogue = JsonDialogue(self._entrance, self, self.transport.write, address, ending=b"\n")
         else:
             self._dialogue = TextDialogue(self._entrance, self, self.transport.write, address)
@@ -110,7 +112,7 @@ class LineProtocol(LineReceiver):
         self._telnet = self._telnet or TelnetFilter()
         text = self._telnet.feed(data)
         self._answer_telnet()
-        if text.startswith(b"\0") and self._buffer.endswith(b"\r"):
+        if text.startswith(b"\0") and (self._buffer.endswith(b"\r") if self._buffer else self._skipped_cr):
             text = b"\n" + text[1:]
         return text.replace(b"\r\0", b"\r\n")
 

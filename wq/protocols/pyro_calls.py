@@ -76,5 +76,5 @@ def _loads(serializer: int, payload: bytes, shape: Any) -> Any:
             return msgspec.json.decode(payload, type=shape)
         with warnings.catch_warnings(action="ignore"):  # Python's parser warns of odd escapes.
             return msgspec.convert(serpent.loads(payload), shape)
-    except (msgspec.DecodeError, ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+    except (msgspec.DecodeError, ValueError, SyntaxError, TypeError, OverflowError, RecursionError, MemoryError):
         raise BadMessage("the message cannot be read") from None

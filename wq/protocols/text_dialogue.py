@@ -4,20 +4,26 @@ from collections.abc import Callable
 
 import msgspec
 
-from wq.domain.commands import Leave
+from wq.domain.commands import Leave, Ping
 from wq.domain.events import Event
 from wq.domain.refusal import Refusal
 from wq.domain.replies import Reply
+from wq.domain.table import Move
 from wq.protocols.link import Link
 from wq.protocols.telnet import HIDE_INPUT, SHOW_INPUT
 from wq.services.session import Entrance, Session
 from wq.text.bare_lines import BareLines
 from wq.text.layout import printable
-from wq.text.parsing import Draft, parse
+from wq.text.parsing import Draft, as_edited, parse
 from wq.text.voice import Lines, Voice
 
 # nc knows no telnet: it prints the command as junk, which is wiped, and echoes, which is concealed.
 _WIPE_LINE, _CONCEAL, _REVEAL = b"\r\x1b[K", b"\x1b[8m", b"\x1b[0m"
+
+_BLANK_LINE = Draft(Ping.row)
+"""Gets no reply, but counts toward the rate."""
+
+_NOT_AN_ANSWER = ("error.not_playing_late", "error.not_playing_finished")
 
 
 class TextDialogue:
@@ -29,39 +35,35 @@ class TextDialogue:
         self.session = Session(entrance, self, address)
 
     def receive(self, message: bytes) -> None:
-        line = message.decode(errors="replace").removesuffix("\r")
         try:
-            draft = self._secret_given(line.strip()) or self._understand(line.strip())
+            draft = self._understand(as_edited(message.decode(errors="replace").removesuffix("\r")))
         except Refusal as refusal:
             self.session.refuse(refusal)
             return
-        if draft is None:
-            return
-        if draft.missing() and (self.session.nick or draft.row.public):
+        if not draft.missing():
+            self.session.handle(draft.command(), draft)
+        elif self.session.nick or draft.row.public:
             self._awaiting_secret = draft
             self._write(HIDE_INPUT + self._prompt(draft))
-        elif draft.missing():
-            self.session.refuse(Refusal("not_logged_in"))
         else:
-            self.session.handle(draft.command(), draft)
+            self.session.refuse(Refusal("not_logged_in"))
 
     def refuse(self, refusal: Refusal) -> None:
         self._secret_given("")
         self.session.refuse(refusal)
 
     def reply(self, outcome: Reply | Refusal, tag: Draft | None) -> None:
+        if tag is _BLANK_LINE:
+            return
         voice = self._speaker()
         self._bare_lines.saw(outcome, self._clock.seconds())
-        if not self.session.nick or (tag and tag.row is Leave.row):
+        if not self.session.nick or (tag and tag.row is Leave.row and isinstance(outcome, Reply)):
             self._bare_lines = BareLines()
         if tag and tag.as_json and isinstance(outcome, Reply):
             lines = [msgspec.json.encode(outcome).decode()]
         else:
             lines = voice.reply(tag.row.name if tag else "", outcome)
-        if isinstance(outcome, Refusal) and outcome.key in (
-            "error.not_playing_late",
-            "error.not_playing_finished",
-        ):
+        if isinstance(outcome, Refusal) and outcome.key in _NOT_AN_ANSWER:
             lines.append(voice.say("slash_hint"))
         self._print(lines)
 
@@ -76,10 +78,17 @@ class TextDialogue:
         self._secret_given("")
         self._link.close()
 
-    def _understand(self, line: str) -> Draft | None:
+    def _understand(self, line: str) -> Draft:
+        draft = self._secret_given(line) or self._move_or_command(line.strip())
+        # Undecodable bytes all look alike, so passwords that differ only in them would be equal.
+        if "\N{REPLACEMENT CHARACTER}" in line and not issubclass(draft.row.command, Move):
+            raise Refusal("bad_request", "encoding")
+        return draft
+
+    def _move_or_command(self, line: str) -> Draft:
         if not line.startswith("/") and (move := self._bare_lines.move(line, self._clock.seconds())):
             return move
-        return parse(line) if line else None
+        return parse(line) if line else _BLANK_LINE
 
     def _secret_given(self, secret: str) -> Draft | None:
         draft, self._awaiting_secret = self._awaiting_secret, None

@@ -27,6 +27,19 @@ class Draft:
         return self.row.command(**self.values)
 
 
+def as_edited(line: str) -> str:
+    """A client that sends each key as it is pressed leaves backspace to the server."""
+    if line.isprintable():
+        return line
+    kept: list[str] = []
+    for character in line:
+        if character in "\b\x7f":
+            del kept[-1:]
+        else:
+            kept.append(character)
+    return "".join(kept)
+
+
 def row_named(name: str) -> Row:
     row = BY_NAME.get(name.casefold())
     if row is None:
@@ -37,7 +50,7 @@ def row_named(name: str) -> Row:
 def parse(line: str) -> Draft:
     """Required arguments go by position. Optional ones go to the first that fits, or by `name=value`."""
     name, rest = _next_word(line.strip().removeprefix("/"))
-    draft = Draft(row_named(name))
+    draft = Draft(row_named(name or "help"))
     required = [argument for argument in draft.row.arguments if argument.required]
     for argument in required:
         word, rest = (rest, "") if argument.phrase and argument is required[-1] else _next_word(rest)
