@@ -1,0 +1,1 @@
+"""Server CPU, latency and memory under load, beside a Colyseus duel room."""

@@ -1,0 +1,5 @@
+"""Ending a run that cannot be trusted."""
+
+
+class Failure(Exception):
+    """A server misbehaved, or the machine cannot run the benchmark. No figure is reported."""

@@ -1,0 +1,7 @@
+"""What is measured."""
+
+from benchmarks.scenarios.answers import PACED, SATURATED
+from benchmarks.scenarios.duels import DUELS
+from benchmarks.scenarios.memory import MEMORY
+
+SCENARIOS = {scenario.name: scenario for scenario in (SATURATED, PACED, DUELS, MEMORY)}
