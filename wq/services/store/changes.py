@@ -14,6 +14,10 @@ from wq.services.store.state import State, StoredAccount
 
 
 class Change(Struct, tag_field="change", tag=True):
+    def nicks(self) -> list[str]:
+        """The accounts that must exist."""
+        return []
+
     def refusal(self, state: State) -> Refusal | None:
         return None
 
@@ -38,8 +42,14 @@ class AccountCreated(Change):
         state.accounts[nick_key(self.nick)] = StoredAccount(self.nick, self.password_hash)
 
 
-class PasswordSet(Change):
+class _OfAccount(Change):
     nick: str
+
+    def nicks(self) -> list[str]:
+        return [self.nick]
+
+
+class PasswordSet(_OfAccount):
     password_hash: str
     token: Token
 
@@ -47,16 +57,14 @@ class PasswordSet(Change):
         state.update(self.nick, password_hash=self.password_hash, tokens=(self.token,))
 
 
-class TokenAdded(Change):
-    nick: str
+class TokenAdded(_OfAccount):
     token: Token
 
     def apply(self, state: State) -> None:
         state.update(self.nick, tokens=(*state[self.nick].tokens, self.token)[-MOST_TOKENS:])
 
 
-class TokenRemoved(Change):
-    nick: str
+class TokenRemoved(_OfAccount):
     digest: str
 
     def apply(self, state: State) -> None:
@@ -67,6 +75,9 @@ class TokenRemoved(Change):
 class _Relation(Change):
     nick: str
     other: str
+
+    def nicks(self) -> list[str]:
+        return [self.nick, self.other]
 
     def part(self, state: State) -> None:
         state.update(self.nick, friends=_without(state[self.nick].friends, self.other))

@@ -2,7 +2,7 @@
 
 import os
 import zlib
-from contextlib import suppress
+from collections.abc import Iterable
 from pathlib import Path
 
 _HEAD = b'{"crc":"%08x","entry":'
@@ -32,8 +32,14 @@ def unseal(line: bytes, seed: int = 0) -> tuple[bytes, int]:
     return entry, checksum
 
 
-def owner_only(path: str, flags: int) -> int:
-    return os.open(path, flags | os.O_CREAT, 0o600)
+def _owner_only(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)
+
+
+def make_private(path: Path) -> None:
+    """A file copied back from a backup may have been opened to others."""
+    if path.stat().st_mode & 0o077:
+        path.chmod(0o600)
 
 
 def sync_folder(folder: Path) -> None:
@@ -45,38 +51,47 @@ def sync_folder(folder: Path) -> None:
         os.close(descriptor)
 
 
+def replace_file(path: Path, pieces: Iterable[bytes]) -> None:
+    """A crash leaves either the old file or the new one."""
+    draft = path.with_suffix(".draft")
+    try:
+        with open(draft, "wb", opener=_owner_only) as file:
+            make_private(draft)
+            file.writelines(pieces)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+    sync_folder(path.parent)
+
+
 class AppendFile:
-    """Grows from `size`. Bytes past that belong to a write that was never confirmed, and are cut off."""
+    """Grows from `size`. Bytes past that are debris of a write that was never confirmed."""
 
     def __init__(self, path: Path, size: int) -> None:
-        self.size = size
-        self._file = open(path, "ab", buffering=0, opener=owner_only)  # noqa: SIM115
-        self._has_debris = self._file.tell() > size
-        self._clear_debris()
+        self._file = open(path, "ab", buffering=0, opener=_owner_only)  # noqa: SIM115
+        self.rewind(size)
 
     def append(self, data: bytes) -> None:
-        try:
-            self._clear_debris()
-            unwritten = memoryview(data)
-            while unwritten:
-                unwritten = unwritten[self._file.write(unwritten) :]
-            os.fsync(self._file.fileno())
-        except OSError:
-            self.rewind(self.size)
-            raise
+        self.clear_debris()
+        self._has_debris = True
+        unwritten = memoryview(data)
+        while unwritten:
+            unwritten = unwritten[self._file.write(unwritten) :]
+        os.fsync(self._file.fileno())
         self.size += len(data)
+        self._has_debris = False
 
     def rewind(self, size: int) -> None:
-        """Take back what follows `size`: now if the disk allows, or else before the next append."""
+        """Count what follows `size` as debris."""
         self.size, self._has_debris = size, True
-        with suppress(OSError):
-            self._clear_debris()
+
+    def clear_debris(self) -> None:
+        if self._has_debris:
+            os.ftruncate(self._file.fileno(), self.size)
+            os.fsync(self._file.fileno())
+            self._has_debris = False
 
     def close(self) -> None:
         self._file.close()
-
-    def _clear_debris(self) -> None:
-        if self._has_debris:
-            self._file.truncate(self.size)
-            os.fsync(self._file.fileno())
-            self._has_debris = False

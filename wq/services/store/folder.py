@@ -1,20 +1,22 @@
 """The data folder: its lock, and the order in which its files are read and written. Everything blocks."""
 
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from itertools import islice
 from pathlib import Path
 
 import filelock
 
 from wq.domain.results import Result
-from wq.services.store.changes import Change, Played
-from wq.services.store.disk import AppendFile, Damage
-from wq.services.store.history import check_history, history_line, past_games
+from wq.services.store.batch import Batch, Outcome
+from wq.services.store.changes import Change
+from wq.services.store.disk import AppendFile, Damage, make_private, sync_folder
+from wq.services.store.history import check_history, past_games
 from wq.services.store.interface import CannotOpenStore
 from wq.services.store.journal import Journal, JournalEnd, journal_numbers, journal_path, replay
 from wq.services.store.snapshot import Snapshot, read_snapshot, write_snapshot
 from wq.services.store.state import State, StoredAccount
+from wq.services.store.watermark import Watermark, check_watermark
 
 
 class DataFolder:
@@ -24,10 +26,12 @@ class DataFolder:
     snapshot_size: int
     _journal: Journal
     _history: AppendFile
+    _watermark: Watermark
 
     def __init__(self, path: Path) -> None:
         self._path = path
         self._snapshot_path, self._history_path = path / "snapshot.json", path / "history.jsonl"
+        self._watermark_path = path / "watermark.json"
         self._lock = filelock.FileLock(path / "lock", blocking=False, mode=0o600, thread_local=False)
         try:
             with ExitStack() as on_failure:
@@ -35,7 +39,7 @@ class DataFolder:
                 on_failure.enter_context(self._lock)
                 if self._is_unused():
                     self._create()
-                self._load()
+                self._open_for_writing(self._load(), on_failure)
                 on_failure.pop_all()
         except filelock.Timeout:
             raise CannotOpenStore(f"{path} is in use by another server") from None
@@ -48,32 +52,24 @@ class DataFolder:
     def journal_size(self) -> int:
         return self._journal.file.size
 
-    def commit(self, batch: Sequence[Change | Result]) -> list[Change | None]:
-        """Write all of `batch` or none. Returns each item's change to apply, or None for a repeated result.
-
-        The history goes first: its lines mean nothing until the journal points to them.
-        """
-        start = self._history.size
-        results = _ResultBatch(self.state, self._history_path, start)
-        changes = [item if isinstance(item, Change) else results.add(item) for item in batch]
-        if results.lines:
-            self._history.append(b"".join(results.lines))
-        try:
-            self._journal.append(change for change in changes if change is not None)
-        except OSError:
-            self._history.rewind(start)
-            raise
-        return changes
+    def commit(self, items: Sequence[Change | Result]) -> list[Outcome]:
+        """Write `items` together. The caller applies the outcomes to `state` before the next commit."""
+        batch = Batch(self.state, self._history_path)
+        outcomes = [batch.add(item) for item in items]
+        if batch.journal_entries:
+            self._write(batch)
+        return outcomes
 
     def history(self, account: StoredAccount, count: int, game: str | None) -> list[Result]:
         return list(islice(past_games(self._history_path, account.nick, account.last_game, game), count))
 
-    def next_journal(self) -> int:
-        """Send later commits to a new journal, and return its number."""
+    def next_journal(self) -> JournalEnd:
+        """Send later commits to a new journal, and return its start."""
         previous = self._journal
-        self._journal = Journal(self._path, JournalEnd.empty(previous.number + 1))
+        previous.file.clear_debris()
+        self._journal = Journal(self._path, previous.end.following())
         previous.file.close()
-        return self._journal.number
+        return self._journal.end
 
     def save_snapshot(self, snapshot: Snapshot) -> None:
         """Safe to run beside commits."""
@@ -84,12 +80,37 @@ class DataFolder:
                 journal_path(self._path, number).unlink()
 
     def close(self) -> None:
+        with suppress(OSError):
+            self._clear_debris()
         self._journal.file.close()
         self._history.close()
+        self._watermark.close()
         self._lock.release()
 
+    def _write(self, batch: Batch) -> None:
+        """All or nothing. The history goes first: its lines mean nothing until the journal points to them."""
+        try:
+            self._clear_debris()
+            if batch.history_lines:
+                self._history.append(b"".join(batch.history_lines))
+            self._journal.append(batch.journal_entries)
+        except OSError:
+            self._history.rewind(self.state.history_size)
+            with suppress(OSError):
+                self._clear_debris()
+            raise
+        self._watermark.move_to(self._journal.end)
+
+    def _clear_debris(self) -> None:
+        """The journal first, so that it never points to history that is gone."""
+        self._journal.file.clear_debris()
+        self._history.clear_debris()
+
     def _is_unused(self) -> bool:
-        if self._snapshot_path.exists() or journal_numbers(self._path) not in ([], [1]):
+        """Also true after a crash in the middle of `_create`."""
+        if self._snapshot_path.exists() or self._watermark_path.exists():
+            return False
+        if journal_numbers(self._path) not in ([], [1]):
             return False
         return not any(path.stat().st_size for path in self._starting_files() if path.exists())
 
@@ -99,54 +120,27 @@ class DataFolder:
     def _create(self) -> None:
         for path in self._starting_files():
             path.touch(mode=0o600)
-        write_snapshot(self._snapshot_path, Snapshot.of(State(), journal=1))
+        sync_folder(self._path)
+        write_snapshot(self._snapshot_path, Snapshot.of(State(), journal=1, seed=0))
 
-    def _load(self) -> None:
+    def _load(self) -> JournalEnd:
         try:
             snapshot = read_snapshot(self._snapshot_path)
-            self.state = snapshot.state()
-            numbers = range(snapshot.journal, max([snapshot.journal, *journal_numbers(self._path)]) + 1)
-            for number in numbers:
-                later = (journal_path(self._path, after) for after in numbers if after > number)
-                is_last = not any(path.stat().st_size for path in later)
-                end = replay(self._path, number, self.state, may_be_torn=is_last)
-                if is_last:
-                    break
+            self.state, self.snapshot_size = snapshot.state(), self._snapshot_path.stat().st_size
+            check_watermark(self._watermark_path, snapshot.journal)
+            end = replay(self._path, JournalEnd(snapshot.journal, snapshot.seed), self.state)
             check_history(self._history_path, self.state.history_size)
         except FileNotFoundError as error:
             raise Damage(Path(error.filename), "is missing") from error
-        self.snapshot_size = self._snapshot_path.stat().st_size
-        self._history = AppendFile(self._history_path, self.state.history_size)
+        return end
+
+    def _open_for_writing(self, end: JournalEnd, on_failure: ExitStack) -> None:
+        journals = [journal_path(self._path, number) for number in journal_numbers(self._path)]
+        for path in [self._snapshot_path, self._history_path, *journals]:
+            make_private(path)
         self._journal = Journal(self._path, end)
-
-
-class _ResultBatch:
-    """Lays results out after the history's end. A player's later result builds on an earlier one here."""
-
-    def __init__(self, state: State, history_path: Path, end: int) -> None:
-        self.lines: list[bytes] = []
-        self._state, self._history_path, self._end = state, history_path, end
-        self._ids: set[str] = set()
-        self._credited: dict[str, StoredAccount] = {}
-
-    def add(self, result: Result) -> Played | None:
-        if result.id in self._ids or self._is_recorded(result):
-            return None
-        accounts = [self._credited.get(nick) or self._state[nick] for nick in result.nicks()]
-        line = history_line(result, {account.nick: account.last_game for account in accounts})
-        totals = {account.nick: result.credit(account.nick, account.totals) for account in accounts}
-        played = Played(self._end, self._end + len(line), result.ended, totals)
-        for account in accounts:
-            self._credited[account.nick] = played.credited(account, totals[account.nick])
-        self._ids.add(result.id)
-        self.lines.append(line)
-        self._end = played.end
-        return played
-
-    def _is_recorded(self, result: Result) -> bool:
-        """A result that ended after a player's latest is new, so the history is seldom searched."""
-        account = self._state[result.nicks()[0]]
-        if result.ended > account.last_ended:
-            return False
-        earlier = past_games(self._history_path, account.nick, account.last_game, result.game)
-        return any(past.id == result.id for past in earlier)
+        on_failure.callback(self._journal.file.close)
+        self._history = AppendFile(self._history_path, self.state.history_size)
+        on_failure.callback(self._history.close)
+        self._history.clear_debris()
+        self._watermark = Watermark(self._watermark_path, self._journal.end)

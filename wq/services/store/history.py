@@ -1,4 +1,7 @@
-"""The file of past games. Each line links to its players' previous ones, so no index is kept in memory."""
+"""The file of past games. Each line links to its players' previous ones, so no index is kept in memory.
+
+A line's checksum starts from its offset, so a moved line shows as damage.
+"""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -18,9 +21,9 @@ class _Entry(msgspec.Struct):
     result: msgspec.Raw
 
 
-def history_line(result: Result, previous: dict[str, int | None]) -> bytes:
+def history_line(result: Result, previous: dict[str, int | None], offset: int) -> bytes:
     entry = _Entry(result.game, previous, msgspec.Raw(msgspec.json.encode(result)))
-    return seal(msgspec.json.encode(entry))[0]
+    return seal(msgspec.json.encode(entry), offset)[0]
 
 
 def past_games(path: Path, nick: str, offset: int | None, game: str | None = None) -> Iterator[Result]:
@@ -48,6 +51,6 @@ def check_history(path: Path, size: int) -> None:
 
 def _checked(path: Path, line: bytes, offset: int) -> bytes:
     try:
-        return unseal(line)[0]
+        return unseal(line, offset)[0]
     except ValueError as error:
         raise Damage(path, f"is damaged at byte {offset}: {error}") from error

@@ -15,7 +15,7 @@ class Store(Protocol):
     """Whole operations. A change returns once it is on disk, and readers see it only from then on.
 
     A change that cannot be written, or that breaks a rule, raises a `Refusal` and changes nothing.
-    Lookups take a nick in any case; changes take nicks of existing accounts, as registered.
+    Lookups take a nick in any case; changes take nicks as registered, and refuse others with `unknown_user`.
     """
 
     async def account(self, nick: str) -> Account | None: ...

@@ -1,9 +1,10 @@
 """Numbered files of the changes since the snapshot.
 
-Each line's checksum starts from that of the line before, so a lost or moved line shows as damage.
+Each line's checksum starts from that of the line before, also across files, so a lost or moved line shows as damage.
 """
 
-from collections.abc import Iterable
+import re
+from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
@@ -13,6 +14,7 @@ from wq.services.store.changes import AnyChange, Change
 from wq.services.store.disk import AppendFile, Damage, seal, sync_folder, unseal
 from wq.services.store.state import State
 
+_NAME = re.compile(r"journal-([0-9]{6,})\.jsonl")
 _decode = msgspec.json.Decoder(AnyChange).decode
 
 
@@ -21,54 +23,90 @@ def journal_path(folder: Path, number: int) -> Path:
 
 
 def journal_numbers(folder: Path) -> list[int]:
-    names = (path.stem.removeprefix("journal-") for path in folder.glob("journal-*.jsonl"))
-    return sorted(int(name) for name in names if name.isdecimal())
+    matches = (_NAME.fullmatch(path.name) for path in folder.iterdir())
+    return sorted(int(match[1]) for match in matches if match)
+
+
+def journal_entry(change: Change) -> bytes:
+    """Raises for a change that could not be read back, and so would stop the next start."""
+    entry = msgspec.json.encode(change)
+    _decode(entry)
+    return entry
 
 
 @frozen
 class JournalEnd:
-    """Where the sound lines of a journal end."""
+    """Where the sound lines of a journal end, and where the last of them starts."""
 
     number: int
-    size: int
     checksum: int
+    size: int = 0
+    last_line: int | None = None
     lacks_newline: bool = False
 
-    @classmethod
-    def empty(cls, number: int) -> "JournalEnd":
-        return cls(number, 0, number)
+    def following(self) -> "JournalEnd":
+        """The next journal, while it is empty."""
+        return JournalEnd(self.number + 1, self.checksum)
 
 
-def replay(folder: Path, number: int, state: State, *, may_be_torn: bool) -> JournalEnd:
-    """Apply one journal to `state`, without changing the file."""
-    path = journal_path(folder, number)
-    size, checksum, whole = 0, number, True
+def replay(folder: Path, start: JournalEnd, state: State) -> JournalEnd:
+    """Apply the journals from `start` on to `state`, without changing a file."""
+    newest = max(journal_numbers(folder), default=0)
+    while True:
+        # A failed attempt to start a journal leaves an empty one, and the writing goes on in the one before.
+        is_last = not any(journal_path(folder, later).stat().st_size for later in range(start.number + 1, newest + 1))
+        end = _replay_file(journal_path(folder, start.number), start, state, may_be_torn=is_last)
+        if is_last:
+            return end
+        start = end.following()
+
+
+def _replay_file(path: Path, start: JournalEnd, state: State, *, may_be_torn: bool) -> JournalEnd:
+    checksum, size, last_line, whole = start.checksum, 0, None, True
     with path.open("rb") as lines:
         for line_number, line in enumerate(lines, 1):
+            if may_be_torn and _is_torn(line, checksum):
+                break
             whole = line.endswith(b"\n")
             try:
                 entry, checksum = unseal(line if whole else line + b"\n", checksum)
                 _decode(entry).attempt(state)
             except (ValueError, KeyError, msgspec.DecodeError) as error:
-                if may_be_torn and not whole:
-                    return JournalEnd(number, size, checksum)
                 raise Damage(path, f"is damaged at line {line_number}: {error}") from error
-            size += len(line)
-    return JournalEnd(number, size, checksum, lacks_newline=not whole)
+            last_line, size = size, size + len(line)
+    return JournalEnd(start.number, checksum, size, last_line, lacks_newline=not whole)
+
+
+def _is_torn(line: bytes, seed: int) -> bool:
+    """A line that is complete but for its newline, lost or garbled, was not cut short."""
+    return not (line.endswith(b"\n") or _is_sound(line + b"\n", seed) or _is_sound(line[:-1] + b"\n", seed))
+
+
+def _is_sound(line: bytes, seed: int) -> bool:
+    try:
+        unseal(line, seed)
+    except ValueError:
+        return False
+    return True
 
 
 class Journal:
     def __init__(self, folder: Path, end: JournalEnd) -> None:
-        self.number, self._checksum = end.number, end.checksum
         self.file = AppendFile(journal_path(folder, end.number), end.size)
-        if end.lacks_newline:
-            self.file.append(b"\n")
-        sync_folder(folder)
+        try:
+            self.file.clear_debris()
+            if end.lacks_newline:
+                self.file.append(b"\n")
+            sync_folder(folder)
+        except OSError:
+            self.file.close()
+            raise
+        self.end = JournalEnd(end.number, end.checksum, self.file.size, end.last_line)
 
-    def append(self, changes: Iterable[Change]) -> None:
-        lines, checksum = [], self._checksum
-        for change in changes:
-            line, checksum = seal(msgspec.json.encode(change), checksum)
+    def append(self, entries: Sequence[bytes]) -> None:
+        lines, checksum = [], self.end.checksum
+        for entry in entries:
+            line, checksum = seal(entry, checksum)
             lines.append(line)
         self.file.append(b"".join(lines))
-        self._checksum = checksum
+        self.end = JournalEnd(self.end.number, checksum, self.file.size, self.file.size - len(lines[-1]))

@@ -10,6 +10,7 @@ from wq.domain.nicks import nick_key
 from wq.domain.refusal import Refusal
 from wq.domain.results import Result
 from wq.services.store import changes
+from wq.services.store.batch import Outcome
 from wq.services.store.changes import Change
 from wq.services.store.disk import Damage
 from wq.services.store.folder import DataFolder
@@ -82,8 +83,11 @@ class JsonStore:
         await self._commit(result)
 
     async def history(self, nick: str, count: int, game: str | None = None) -> Sequence[Result]:
+        account = self._state.accounts.get(nick_key(nick))
+        if account is None:
+            return []
         try:
-            return await self._read(self._folder.history, self._state[nick], count, game)
+            return await self._read(self._folder.history, account, count, game)
         except (OSError, Damage) as error:
             _log.error("Cannot read the history: {error}", error=error)
             raise Refusal("storage_failed", "reading") from error
@@ -98,6 +102,9 @@ class JsonStore:
     async def _commit(self, item: Change | Result) -> None:
         if self._is_closed:
             raise Refusal("server_stopping")
+        for nick in item.nicks():
+            if not self._state.is_registered(nick):
+                raise Refusal("unknown_user", nick=nick)
         if isinstance(item, Change) and (refusal := item.refusal(self._state)):
             raise refusal
         written: Deferred[Refusal | None] = Deferred()
@@ -114,16 +121,23 @@ class JsonStore:
             batch, self._queue = self._queue, []
             refusals: list[Refusal | None]
             try:
-                saved = await self._write(self._folder.commit, [item for item, _ in batch])
+                outcomes = await self._write(self._folder.commit, [item for item, _ in batch])
             except Exception as error:
                 _log.error("Cannot save {count} changes: {error!r}", count=len(batch), error=error)
                 refusals = [Refusal("storage_failed") for _ in batch]
             else:
-                refusals = [None if change is None else change.attempt(self._state) for change in saved]
+                refusals = [self._apply(outcome) for outcome in outcomes]
                 await self._compact_if_due()
             for (_, written), refusal in zip(batch, refusals, strict=True):
                 written.callback(refusal)
         self._is_writing = False
+
+    def _apply(self, outcome: Outcome) -> Refusal | None:
+        if isinstance(outcome, Exception):
+            # The error's repr can quote the data, password hashes included.
+            _log.error("Cannot save a change: {kind}: {error}", kind=type(outcome).__name__, error=str(outcome))
+            return Refusal("storage_failed")
+        return None if outcome is None else outcome.attempt(self._state)
 
     async def _compact_if_due(self) -> None:
         """The threshold grows with the snapshot, which keeps the cost of a write the same at any size."""
@@ -131,9 +145,10 @@ class JsonStore:
         if self._folder.journal_size < threshold or not self._compacting.called:
             return
         try:
-            journal = await self._write(self._folder.next_journal)
+            start = await self._write(self._folder.next_journal)
         except OSError as error:
             _log.error("Cannot start a new journal: {error}", error=error)
             return
-        self._compacting = self._write(self._folder.save_snapshot, Snapshot.of(self._state, journal))
+        snapshot = Snapshot.of(self._state, start.number, start.checksum)
+        self._compacting = self._write(self._folder.save_snapshot, snapshot)
         self._compacting.addErrback(lambda failed: _log.error("Cannot compact: {error}", error=failed.value))

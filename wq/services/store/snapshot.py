@@ -1,6 +1,5 @@
 """The whole state as one JSON document."""
 
-import os
 import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -8,33 +7,34 @@ from pathlib import Path
 import msgspec
 
 from wq.domain.nicks import nick_key
-from wq.services.store.disk import Damage, owner_only, sync_folder
+from wq.services.store.disk import Damage, replace_file
+from wq.services.store.interface import CannotOpenStore
 from wq.services.store.state import State, StoredAccount
 
 FORMAT = 1
 _SLICE = 500
 
 
-class _Version(msgspec.Struct):
+class _Document(msgspec.Struct):
+    """Only `format` is the same in every version."""
+
     format: int
-
-
-class _Document(_Version):
     data: msgspec.Raw = msgspec.Raw()
-    crc: int = 0
+    crc: object = None
 
 
 class Snapshot(msgspec.Struct):
-    """The state just before the first line of journal number `journal`."""
+    """The state just before the first line of journal number `journal`, whose checksums start from `seed`."""
 
     journal: int
+    seed: int
     history_size: int
     translations: list[tuple[str, tuple[str, ...]]]
     accounts: list[StoredAccount]
 
     @classmethod
-    def of(cls, state: State, journal: int) -> "Snapshot":
-        return cls(journal, state.history_size, list(state.translations.items()), list(state.accounts.values()))
+    def of(cls, state: State, journal: int, seed: int) -> "Snapshot":
+        return cls(journal, seed, state.history_size, list(state.translations.items()), list(state.accounts.values()))
 
     def state(self) -> State:
         accounts = {nick_key(account.nick): account for account in self.accounts}
@@ -45,7 +45,10 @@ def read_snapshot(path: Path) -> Snapshot:
     try:
         document = msgspec.json.decode(path.read_bytes(), type=_Document)
         if document.format != FORMAT:
-            raise Damage(path, f"has format {document.format}, and this version reads only format {FORMAT}")
+            raise CannotOpenStore(
+                f"{path} has format {document.format}, and this version reads only format {FORMAT}. "
+                "Nothing was changed: run the version that wrote it."
+            )
         if zlib.crc32(document.data) != document.crc:
             raise Damage(path, "is damaged: the checksum does not match")
         return msgspec.json.decode(document.data, type=Snapshot)
@@ -54,26 +57,21 @@ def read_snapshot(path: Path) -> Snapshot:
 
 
 def write_snapshot(path: Path, snapshot: Snapshot) -> None:
-    """Replace the file atomically."""
-    draft = path.with_suffix(".draft")
-    try:
-        with open(draft, "wb", opener=owner_only) as file:
-            file.write(b'{"format":%d,"data":' % FORMAT)
-            checksum = 0
-            for piece in _pieces(snapshot):
-                checksum = zlib.crc32(piece, checksum)
-                file.write(piece)
-            file.write(b',"crc":%d}\n' % checksum)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
-    sync_folder(path.parent)
+    replace_file(path, _document(snapshot))
 
 
-def _pieces(snapshot: Snapshot) -> Iterator[bytes]:
-    yield b'{"journal":%d,"history_size":%d,"translations":[' % (snapshot.journal, snapshot.history_size)
+def _document(snapshot: Snapshot) -> Iterator[bytes]:
+    yield b'{"format":%d,"data":' % FORMAT
+    checksum = 0
+    for piece in _data(snapshot):
+        checksum = zlib.crc32(piece, checksum)
+        yield piece
+    yield b',"crc":%d}\n' % checksum
+
+
+def _data(snapshot: Snapshot) -> Iterator[bytes]:
+    yield b'{"journal":%d,"seed":%d,"history_size":%d,' % (snapshot.journal, snapshot.seed, snapshot.history_size)
+    yield b'"translations":['
     yield from _slices(snapshot.translations)
     yield b'],"accounts":['
     yield from _slices(snapshot.accounts)

@@ -27,6 +27,11 @@ class State:
     def __getitem__(self, nick: str) -> StoredAccount:
         return self.accounts[nick_key(nick)]
 
+    def is_registered(self, nick: str) -> bool:
+        """In exactly this spelling."""
+        account = self.accounts.get(nick_key(nick))
+        return account is not None and account.nick == nick
+
     def update(self, nick: str, **fields: Any) -> None:
         key = nick_key(nick)
         self.accounts[key] = evolve(self.accounts[key], **fields)
