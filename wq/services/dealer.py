@@ -11,6 +11,8 @@ from wq.domain.refusal import Refusal
 from wq.domain.words import Entry
 from wq.services.translation import DEADLINE_SECONDS, Translator
 
+MOST_SPARES = 15
+
 
 @frozen
 class Dealer:
@@ -25,28 +27,19 @@ class Dealer:
         deadline = self._clock.seconds() + DEADLINE_SECONDS
         undealt = self._shuffled(pool)
         dealt: list[Entry] = []
+        spares = 0
         while len(dealt) < count:
-            drawn = list(islice(undealt, count - len(dealt)))
+            drawn = list(islice(undealt, count - len(dealt) + spares))
             if not drawn:
                 raise Refusal("too_few_words", needed=count)
+            # Each round costs a wait, so after a miss draw ever more, within reason while it costs quota too.
+            spares = 2 * spares + 1
             if self._translator is not None:
                 drawn = await self._translator.extend(drawn, deadline)
+                if self._translator.can_ask(deadline):
+                    spares = min(spares, MOST_SPARES)
             dealt += [entry for entry in drawn if entry.translations]
-            if len(dealt) < count and not (self._translator and self._translator.can_ask(deadline)):
-                return dealt + await self._already_known(pool, dealt, count)
-        return dealt
-
-    async def _already_known(self, pool: Sequence[Entry], dealt: list[Entry], count: int) -> list[Entry]:
-        """The rest of a deal in one pass, because most of a bare list may be unusable."""
-        bare = [entry.word for entry in pool if not entry.translations]
-        cached = await self._translator.cached(bare) if self._translator else {}
-        taken = {entry.word for entry in dealt}
-        usable = [entry for entry in pool if (entry.translations or cached.get(entry.word))]
-        usable = [entry for entry in usable if entry.word not in taken]
-        if len(dealt) + len(usable) < count:
-            raise Refusal("too_few_words", needed=count)
-        drawn = self._random.sample(usable, count - len(dealt))
-        return [entry.extended(cached.get(entry.word, ())) for entry in drawn]
+        return dealt[:count]
 
     def _shuffled(self, pool: Sequence[Entry]) -> Iterator[Entry]:
         """Fisher-Yates, paying only for the entries that are drawn."""

@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
@@ -18,9 +19,11 @@ from wq.services.translation import ServiceFailed
 
 LARGEST_REPLY = 256 * 1024
 QUOTA_REST_SECONDS = 3600
+LONGEST_REST_SECONDS = 24 * 3600
 
 _COUNTDOWN = re.compile(rb"(\d{1,2}) HOURS (\d{1,2}) MINUTES (\d{1,2}) SECONDS")
 _SERVICE_TALK = re.compile(r"MYMEMORY|INVALID .+|PLEASE SELECT|NO QUERY|QUERY LENGTH")
+_ITALIAN_ARTICLE = re.compile(r"^(?:(?:il|lo|la|i|gli|le|un|uno|una) |(?:l|un)' ?)")
 _SHORT_PHRASE = re.compile(r"[a-zà-öø-ÿ]{1,30}(?:[ '’-][a-zà-öø-ÿ]{1,30}){0,4}", re.IGNORECASE)
 
 
@@ -37,7 +40,8 @@ class _Reply(msgspec.Struct, rename="camel"):
     """The service is loose about types: a status may be a string, and no matches an empty string."""
 
     response_status: int | str
-    response_data: _Best | None = None
+    response_data: _Best
+    response_details: Any = None
     quota_finished: bool | None = None
     matches: list[_Match] | str | None = None
 
@@ -91,21 +95,38 @@ def translations_in(word: str, http_status: int, body: bytes) -> list[str]:
         reply = msgspec.json.decode(body, type=_Reply)
     except (msgspec.DecodeError, UnicodeError, RecursionError):
         raise ServiceFailed(f"HTTP {http_status} with an unreadable body") from None
-    best = _text(reply.response_data.translated_text) if reply.response_data else ""
+    best = _text(reply.response_data.translated_text)
     if reply.quota_finished or str(reply.response_status) == "429" or best.startswith("MYMEMORY WARNING"):
         raise _quota_spent(body)
-    if http_status != 200 or str(reply.response_status) != "200" or _SERVICE_TALK.match(best):
-        raise ServiceFailed(f"HTTP {http_status} with status {reply.response_status!s:.9}")
-    key = answer_key(word)
-    matches = reply.matches if isinstance(reply.matches, list) else []
-    own = [_text(match.translation) for match in matches if answer_key(_text(match.segment)) == key]
+    # An error's message is in both fields.
+    is_error = _SERVICE_TALK.match(best) or (best and best == _text(reply.response_details))
+    if http_status != 200 or str(reply.response_status) != "200" or is_error:
+        raise ServiceFailed(f"HTTP {http_status} with status {reply.response_status!s:.9}: {best:.80}")
+    return _answers(word, best, reply.matches if isinstance(reply.matches, list) else [])
+
+
+def _answers(word: str, best: str, matches: list[_Match]) -> list[str]:
+    segment = _segment_key(word)
+    own = [_text(match.translation) for match in matches if _segment_key(match.segment) == segment]
     # The best text is that of the closest match, which may be for another word.
     others = {answer_key(_text(match.translation)) for match in matches} - set(map(answer_key, own))
+    echo = _echo_key(word)
     found: dict[str, str] = {}
     for text in (best, *own):
-        if _SHORT_PHRASE.fullmatch(text) and not _SERVICE_TALK.match(text):
+        if _SHORT_PHRASE.fullmatch(text) and not _SERVICE_TALK.match(text) and _echo_key(text) != echo:
             found.setdefault(answer_key(text), text.lower() if text.isupper() else text)
-    return [text for text_key, text in found.items() if text_key != key and text_key not in others]
+    return [text for key, text in found.items() if key not in others]
+
+
+def _segment_key(segment: object) -> str:
+    """Stricter than `answer_key`: "a piedi" is not "piedi"."""
+    return unicodedata.normalize("NFC", _text(segment)).casefold().replace("’", "'")
+
+
+def _echo_key(text: str) -> str:
+    """The word also comes back with an article, or with its accent lost or typed as an apostrophe."""
+    letters = unicodedata.normalize("NFD", _ITALIAN_ARTICLE.sub("", answer_key(text)))
+    return "".join(filter(str.isalpha, letters))
 
 
 def _text(value: object) -> str:
@@ -116,5 +137,5 @@ def _quota_spent(body: bytes) -> ServiceFailed:
     rest = QUOTA_REST_SECONDS
     if countdown := _COUNTDOWN.search(body):
         hours, minutes, seconds = map(int, countdown.groups())
-        rest = max(60, hours * 3600 + minutes * 60 + seconds)
+        rest = min(max(60, hours * 3600 + minutes * 60 + seconds), LONGEST_REST_SECONDS)
     return ServiceFailed("the day's quota is spent", rest)

@@ -1,10 +1,11 @@
 """Asking the translation service as little, and waiting for it as briefly, as possible."""
 
-from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from collections import deque
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 
 from twisted.internet import defer
-from twisted.internet.defer import Deferred, DeferredSemaphore
+from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
@@ -32,23 +33,21 @@ class Translator:
 
     def __init__(self, clock: IReactorTime, store: Store, ask: Callable[[str], Awaitable[Sequence[str]]]) -> None:
         self._clock, self._store, self._ask = clock, store, ask
-        self._slots = DeferredSemaphore(MOST_AT_ONCE)
+        self._queue: deque[str] = deque()
+        self._workers = 0
         self._waiting: dict[str, list[Deferred[Sequence[str]]]] = {}
+        self._unsaved: dict[str, Sequence[str]] = {}
         self._resting_until = 0.0
 
     def can_ask(self, deadline: float) -> bool:
         return self._resting_until <= self._clock.seconds() < deadline
 
-    async def cached(self, words: Iterable[str]) -> Mapping[str, Sequence[str]]:
-        return await self._store.translations(words)
-
     async def extend(self, entries: Sequence[Entry], deadline: float) -> list[Entry]:
-        """`entries` with whatever the service can add to them by `deadline`."""
-        known = dict(await self.cached(entry.word for entry in entries))
+        """`entries` with whatever the cache, and the service by `deadline`, can add to them."""
+        known = {**self._unsaved, **await self._store.translations(entry.word for entry in entries)}
         if self.can_ask(deadline):
-            missing = [entry.word for entry in entries if entry.word not in known]
-            lookups = [self._look_up(word, deadline) for word in missing]
-            for word, lookup in zip(missing, lookups, strict=True):
+            lookups = {entry.word: self._look_up(entry.word, deadline) for entry in entries if entry.word not in known}
+            for word, lookup in lookups.items():
                 with suppress(defer.TimeoutError):
                     known[word] = await lookup
         return [entry.extended(known[entry.word]) if known.get(entry.word) else entry for entry in entries]
@@ -60,23 +59,32 @@ class Translator:
         waiting = self._waiting.setdefault(word, [])
         waiting.append(lookup)
         if len(waiting) == 1:
-            Deferred.fromCoroutine(self._fetch(word))
+            self._queue.append(word)
+            if self._workers < MOST_AT_ONCE:
+                Deferred.fromCoroutine(self._work())
         return lookup
 
-    async def _fetch(self, word: str) -> None:
-        async with self._slots:
-            translations = await self._request(word) if self._clock.seconds() >= self._resting_until else None
-        if translations is not None:
-            self._hand_out(word, translations)
-            with suppress(Refusal):  # The store has logged it, and a cache can do without.
-                await self._store.remember_translations(word, translations)
-        self._hand_out(word, translations or ())
-        del self._waiting[word]
+    async def _work(self) -> None:
+        """A loop, because a semaphore recurses once for each waiter that has nothing left to do."""
+        self._workers += 1
+        while self._queue:
+            word = self._queue.popleft()
+            translations = await self._request(word) if self._is_worth_asking(word) else None
+            if translations is not None:
+                Deferred.fromCoroutine(self._remember(word, translations))
+            for lookup in self._waiting.pop(word):
+                if not lookup.called:
+                    lookup.callback(translations or ())
+        self._workers -= 1
 
-    def _hand_out(self, word: str, translations: Sequence[str]) -> None:
-        for lookup in self._waiting[word]:
-            if not lookup.called:
-                lookup.callback(translations)
+    def _is_worth_asking(self, word: str) -> bool:
+        return self._clock.seconds() >= self._resting_until and not all(each.called for each in self._waiting[word])
+
+    async def _remember(self, word: str, translations: Sequence[str]) -> None:
+        self._unsaved[word] = translations
+        with suppress(Refusal):  # The store has logged it, and a cache can do without.
+            await self._store.remember_translations(word, translations)
+        self._unsaved.pop(word, None)
 
     async def _request(self, word: str) -> Sequence[str] | None:
         async def ask() -> Sequence[str]:
