@@ -1,7 +1,9 @@
 """From a file's bytes to rows of cells."""
 
 import csv
+import html
 import io
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -9,12 +11,19 @@ from typing import NamedTuple
 
 from charset_normalizer import from_bytes
 
-SEPARATOR = re.compile(r"[\t;,=|:]| [-–—] | ?(?:->|→) ?")
+SEPARATOR = re.compile(r"=>|--?>|[\t;,=|→]|:(?!\d)|(?<= )[-–—]|[-–—](?= )|(?<=\w)   +(?=\w)")
+BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_QUOTED = re.compile(r'"[^"]*"')
-_DIRECTIVE = re.compile(r'"?(#|sep=)')
 _SAMPLED_LINES = 500
+_END = "\0"
+_COMMENT = re.compile(r'#(?![,;\t]\S)|"# |"?sep=|```')
+_BULLET = re.compile(r"^ *(?:[-–*•·] +|[•·]\t?|\d+[.)](?:\s+|(?=[^\W\d])))")
+_ANKI_COLUMN = re.compile(r"^#(?:guid|notetype|deck|tags) column:(\d{1,3})", re.MULTILINE)
+_LINE_TAG = re.compile(r"</?(?:br|div|li|p)\b[^<>]*>", re.IGNORECASE)
+_TAG = re.compile(r"</?[a-zA-Z][^<>]*>|\[sound:[^\[\]]*\]")
+_ENTITY = re.compile(r"&#?\w{1,8};")
+_NOT_STRUCTURE = re.compile("|".join(['"[^"]*"', BRACKETS.pattern, _TAG.pattern, _ENTITY.pattern]))
 
 
 class UnreadableList(Exception):
@@ -22,30 +31,91 @@ class UnreadableList(Exception):
 
 
 class Row(NamedTuple):
+    """A row with something in it. Its number is that of its first line."""
+
     number: int
     cells: list[str]
+    follows_gap: bool
+    is_typed: bool = False
+    """Whether a separator other than the file's own had to part its first cell."""
+
+    def problem(self, cause: str) -> UnreadableList:
+        return UnreadableList(f"row {self.number}: {cause}")
 
 
-def text_rows(data: bytes) -> Iterator[Row]:
-    text = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
-    if text is None or "\0" in str(text):
+def text_rows(data: bytes) -> list[Row]:
+    """Without comments, bullets, and what Anki adds to a list: HTML, sounds and its own columns."""
+    # The first encoding that fits must win. Scored as prose, a list in UTF-8 can lose to its own misreading.
+    decoded = from_bytes(
+        data, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
+    if decoded is None or _END in (text := str(decoded)):
         raise UnreadableList("this is not a text file: save it as CSV")
     # Comments become empty lines, which keeps the row numbers.
-    lines = ["\n" if _DIRECTIVE.match(line) else line for line in io.StringIO(str(text), newline=None)]
-    reader = csv.reader(lines, delimiter=_delimiter(lines), skipinitialspace=True)
+    lines = ["\n" if _COMMENT.match(line) else _BULLET.sub("", line) for line in io.StringIO(text, newline=None)]
+    ankis_own = {int(column) - 1 for column in _ANKI_COLUMN.findall(text)}
+    has_markup = _TAG.search(text) or _ENTITY.search(text)
+    rows = []
+    follows_gap = False
+    for number, cells in _records(lines, _delimiter(lines)):
+        if ankis_own:
+            cells = [cell for index, cell in enumerate(cells) if index not in ankis_own]
+        if has_markup:
+            cells = list(map(_plain, cells))
+        # A line of dashes or stars parts a list as an empty one does.
+        if is_filled := any(map(str.isalnum, "".join(cells))):
+            rows.append(Row(number, cells, follows_gap))
+        follows_gap = not is_filled
+    return rows
+
+
+def _records(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
+    """`csv` lets an open quotation swallow the rows below it, up to the next quotation mark or the end."""
+    reader = csv.reader([*lines, _END], delimiter=delimiter, skipinitialspace=True)
     number = 1
     try:
         for cells in reader:
-            if cells and cells[-1].endswith("\n") and reader.line_num == len(lines):
-                raise UnreadableList(f"row {number}: a quotation mark is never closed")
-            yield Row(number, cells)
+            if reader.line_num > number and _has_swallowed_rows(cells):
+                break
+            if reader.line_num > len(lines):
+                return
+            yield number, cells
             number = reader.line_num + 1
     except csv.Error as error:
-        raise UnreadableList(f"row {number}: {error}") from error
+        if reader.line_num == number:
+            raise UnreadableList(f"row {number}: the row is too long") from error
+    raise UnreadableList(f"row {number}: a quotation mark is never closed")
+
+
+def _has_swallowed_rows(cells: list[str]) -> bool:
+    return any(_END in cell or ("\n" in cell and _TAG.sub("", cell).count('"') % 2) for cell in cells)
 
 
 def _delimiter(lines: list[str]) -> str:
     """The separator that most often comes first, since later ones may be between translations."""
-    firsts = (SEPARATOR.search(_QUOTED.sub("", line)) for line in lines[:_SAMPLED_LINES])
+    firsts = (SEPARATOR.search(_NOT_STRUCTURE.sub("", line)) for line in lines[:_SAMPLED_LINES])
     commonest = Counter(first[0] for first in firsts if first).most_common(1)
-    return commonest[0][0] if commonest and len(commonest[0][0]) == 1 else "\t"
+    return commonest[0][0] if commonest and commonest[0][0] in ",;|" else "\t"
+
+
+def _plain(cell: str) -> str:
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), _TAG.sub("", _LINE_TAG.sub("\n", cell)))
+
+
+def split_typed(cells: list[str]) -> list[str]:
+    """Parts a word from what was typed after it in the same cell, as in `cane = dog`."""
+    start = margin(cells)
+    first = cells[start].strip()
+    if not SEPARATOR.search(first):
+        return cells
+    masked = BRACKETS.sub(lambda note: "_" * len(note[0]), first)
+    # A comma that did not end the cell is text if other cells follow: `sì, grazie;yes please`.
+    found = [mark for mark in SEPARATOR.finditer(masked) if mark[0] != "," or len(cells) == 1]
+    cuts = [mark.span() for mark in found if mark[0] == found[0][0]]
+    starts, ends = [0, *(end for _, end in cuts)], [*(begin for begin, _ in cuts), len(first)]
+    return [*cells[:start], *(first[a:b] for a, b in zip(starts, ends, strict=True)), *cells[start + 1 :]]
+
+
+def margin(cells: list[str]) -> int:
+    """How many empty cells come first."""
+    return 0 if cells[0].strip() else next((index for index, cell in enumerate(cells) if cell.strip()), 0)

@@ -1,0 +1,111 @@
+"""What each column means, from the header if there is one."""
+
+import re
+
+from attrs import frozen
+
+from wq.services.wordlists.rows import Row, margin, split_typed
+from wq.services.wordlists.titles import is_translated, without_titles
+
+_ROWS_ABOVE_HEADER = 20
+_LANGUAGES = {
+    **dict.fromkeys(["italian", "italiano", "italiana", "italiane", "it", "ita"], "word"),
+    **dict.fromkeys(["english", "inglese", "inglesi", "en", "eng"], "translation"),
+}
+_HEADINGS = _LANGUAGES | {
+    heading: role
+    for role, headings in {
+        "word": "word words parola parole termine termini term terms vocabolo vocaboli front fronte question domanda",
+        "translation": "translation translations traduzione traduzioni meaning meanings significato definition "
+        "definizione back retro answer answers risposta risposte synonym synonyms sinonimo sinonimi alternative "
+        "alternatives",
+        "level": "level livello difficulty difficoltà",
+        "topic": "topic argomento tema category categoria",
+    }.items()
+    for heading in headings.split()
+}
+_FILLERS = {"in", "s", "other", "altre", "altri"}
+# No Italian word is spelled like these, so they start a header even in lower case and on their own.
+_ENGLISH_WORD_HEADINGS = {"word", "words", "italian"}
+
+
+@frozen
+class Columns:
+    """Any column that is not among these holds translations."""
+
+    word: int = 0
+    level: int | None = None
+    topic: int | None = None
+    ignored: frozenset[int] = frozenset()
+
+
+def lay_out(rows: list[Row]) -> tuple[Columns, list[Row]]:
+    """The meaning of the columns, and the rows that hold words."""
+    top = [_split(row) for row in rows[: _ROWS_ABOVE_HEADER + 1]]
+    for position, row in enumerate(top[:_ROWS_ABOVE_HEADER]):
+        if columns := _header(row):
+            # Two lists may have been joined, the first without a header.
+            above = top[:position] if all(map(_is_plainly_a_word, top[:position])) else []
+            below = (_split(other) if len(other.cells) == 1 else other for other in rows[position + 1 :])
+            body = [*above, *(other for other in below if other.cells != row.cells)]
+            return columns, without_titles(body, is_top_of_file=False)
+    rows = without_titles(list(map(_split, rows)), is_top_of_file=True)
+    if rows and _is_vague_header(rows):
+        del rows[0]
+    return _unnamed_columns(rows), rows
+
+
+def _split(row: Row) -> Row:
+    cells = split_typed(row.cells)
+    return row if cells is row.cells else row._replace(cells=cells, is_typed=True)
+
+
+def _is_plainly_a_word(row: Row) -> bool:
+    return row.cells[0].islower() and is_translated(row) and not row.is_typed
+
+
+def _role(cell: str) -> str | None:
+    """A language outweighs the rest: "Italian translation" heads the words."""
+    terms = [term for term in re.findall(r"[^\W\d_]+", cell.casefold()) if term not in _FILLERS]
+    if not terms or not all(term in _HEADINGS for term in terms):
+        return None
+    role = next((_LANGUAGES[term] for term in terms if term in _LANGUAGES), _HEADINGS[terms[0]])
+    return role if role == "translation" or not re.search(r"\d", cell) else None
+
+
+def _header(row: Row) -> Columns | None:
+    """Many headings are also words: `parola,word` and `domanda,question,query` are entries."""
+    roles = list(map(_role, row.cells))
+    words, translations = roles.count("word"), roles.count("translation")
+    if words > 1 and translations > 1:
+        raise row.problem("there are several columns of words: put the lists below each other")
+    unknown = sum(role is None and bool(cell.strip()) for role, cell in zip(roles, row.cells, strict=True))
+    has_labels = "level" in roles or "topic" in roles
+    if not words and translations and has_labels and not unknown:
+        raise row.problem("the header has no column called word")
+    if words != 1 or not (translations or (has_labels and unknown <= 1)):
+        return None
+    level, topic = (roles.index(role) if role in roles else None for role in ("level", "topic"))
+    first_translation = roles.index("translation") if translations else len(roles)
+    ignored = (
+        index
+        for index, role in enumerate(roles)
+        if role is None and (row.cells[index].strip() or index < first_translation)
+    )
+    return Columns(roles.index("word"), level, topic, frozenset(ignored))
+
+
+def _is_vague_header(rows: list[Row]) -> bool:
+    """Only its first cell is understood, as in `Parola,Word` above words in lower case."""
+    first, *second = (row.cells[margin(row.cells)].strip() for row in rows[:2])
+    stands_out = first[:1].isupper() and any(map(str.islower, second))
+    return first.casefold() in _ENGLISH_WORD_HEADINGS or (stands_out and _role(first) == "word")
+
+
+def _unnamed_columns(rows: list[Row]) -> Columns:
+    first = min((margin(row.cells) for row in rows), default=0)
+    if not rows or not all(row.cells[first].strip(" .)").isdigit() for row in rows):
+        return Columns(first)
+    if not any(cell.strip() for row in rows for cell in row.cells[first + 2 :]):
+        raise rows[0].problem("the first column holds numbers: remove it, or add a header that names the word column")
+    return Columns(first + 1, ignored=frozenset([first]))
