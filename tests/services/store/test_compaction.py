@@ -34,7 +34,7 @@ class CompactionTests(FilesCase):
         self.gate = _SlowSnapshots()
         now(self.open(compact_from=0).create_account("carla", "hash"))
         now(self.store.record_result(duel(3)))
-        now(self.store.block("carla", "bob"))
+        now(self.store.block("anna", "bob"))
         self.assertEqual(self.journals(), [JOURNAL, SECOND_JOURNAL])
         waiting, self.gate = self.gate.gate, Gate()
         return waiting
