@@ -8,9 +8,8 @@ from typing import Any, Literal, Union, get_args, get_origin
 import attrs
 
 from wq.catalogue import MESSAGES, say
-from wq.domain.commands import TABLE
-from wq.domain.events import EVENTS
 from wq.domain.table import Row
+from wq.domain.vocabulary import EVENTS, TABLE
 from wq.settings import Settings, variable_of
 
 DOCS = Path(__file__).parent

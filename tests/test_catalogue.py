@@ -6,7 +6,7 @@ from twisted.trial.unittest import SynchronousTestCase
 
 import wq
 from wq.catalogue import MESSAGES
-from wq.domain.commands import TABLE
+from wq.domain.vocabulary import TABLE
 
 
 def placeholders(text):

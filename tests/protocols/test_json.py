@@ -6,8 +6,7 @@ from hypothesis import strategies as st
 from twisted.trial.unittest import SynchronousTestCase
 
 from tests.support.world import World
-from wq.domain.commands import TABLE
-from wq.domain.events import EVENTS
+from wq.domain.vocabulary import EVENTS, TABLE
 from wq.protocols.json_codec import encode_event
 
 scalars = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | st.text()

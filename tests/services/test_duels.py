@@ -165,7 +165,8 @@ class LeavingTests(DuelCase):
         self.anna.answer(True)
         self.anna.drop(), self.bob.drop()
         self.clock.advance(COMEBACK_SECONDS)
-        self.assertEqual(self.anna.resumed().ok("score"), {"score": 5, "duels": 1, "duels_won": 1})
+        card = self.anna.resumed().ok("score")
+        self.assertEqual([card["score"], card["duels"], card["duels_won"]], [5, 1, 1])
 
     def test_a_stopping_server_says_so(self):
         self.world.stop()

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from twisted.trial.unittest import SynchronousTestCase
 
 from tests.support.world import World
-from wq.domain.commands import TABLE
+from wq.domain.vocabulary import TABLE
 
 
 def typist(world, nick):

@@ -3,8 +3,9 @@ from hypothesis import strategies as st
 from twisted.trial.unittest import SynchronousTestCase
 
 from wq.domain import commands
-from wq.domain.commands import BY_NAME, Answer, Challenge, History, Lang, Login
+from wq.domain.commands import Answer, Challenge, History, Lang, Login
 from wq.domain.refusal import Refusal
+from wq.domain.vocabulary import BY_NAME
 from wq.text.parsing import as_edited, parse
 
 

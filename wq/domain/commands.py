@@ -1,8 +1,10 @@
-"""The command table: parsing, validation, help and the protocol reference all come from it."""
+"""The command table's rows for accounts, friends and duels. Other games declare theirs in `messages`."""
+
+from typing import Literal
 
 from wq.domain import replies
 from wq.domain.replies import About, Reply
-from wq.domain.table import ROWS, Command, Move, Phrase, Row, Secret, command
+from wq.domain.table import Command, ForPrograms, Move, Phrase, Secret, command
 from wq.domain.terms import Language, Level
 
 
@@ -84,7 +86,7 @@ class Cancel(Command[Reply]):
 @command("answer", "rispondi", group="duel")
 class Answer(Move[replies.Verdict]):
     text: Phrase
-    index: int | None = None
+    index: ForPrograms[int | None] = None
 
 
 @command("rematch", "rivincita", group="duel")
@@ -104,7 +106,9 @@ class Score(Command[replies.Scorecard]):
 
 @command("ranking", "mostra_classifica", "classifica", group="results", tabular=True)
 class Ranking(Command[replies.Standings]):
-    pass
+    """By total duel score, best solo typing score, or best dungeon streak."""
+
+    game: Literal["duel", "typing", "dungeon"] = "duel"
 
 
 @command("history", "storico", group="results", tabular=True)
@@ -140,7 +144,3 @@ class Ping(Command[Reply]):
 @command("quit", "esci", "exit", group="general", public=True)
 class Quit(Command[Reply]):
     pass
-
-
-TABLE: tuple[Row, ...] = tuple(ROWS)
-BY_NAME: dict[str, Row] = {name: row for row in TABLE for name in (row.name, *row.aliases)}

@@ -15,7 +15,7 @@ class Event:
 
 
 E = TypeVar("E", bound=Event)
-EVENTS: dict[str, type[Event]] = {}
+KINDS: list[type[Event]] = []
 
 
 @dataclass_transform()
@@ -23,7 +23,7 @@ def event(name: str) -> Callable[[type[E]], type[E]]:
     def register(declared: type[E]) -> type[E]:
         defined = define(declared)
         defined.name = name
-        EVENTS[name] = defined
+        KINDS.append(defined)
         return defined
 
     return register

@@ -27,6 +27,10 @@ class Game(ABC):
     deadline: float | None = None
     result: Result | None = None
 
+    def holds(self, nick: str) -> bool:
+        """A player who is not held, such as one in a lobby, leaves by starting something else."""
+        return True
+
     @abstractmethod
     def play(self, nick: str, move: Move[Reply], now: float) -> tuple[Reply, Mail]: ...
 

@@ -13,3 +13,9 @@ class Refusal(Exception):
         self.code = code
         self.key = f"error.{code}_{variant}" if variant else f"error.{code}"
         self.details = details
+
+
+def require_within(name: str, value: int, least: int, most: int) -> int:
+    if not least <= value <= most:
+        raise Refusal("bad_request", "range", name=name, least=least, most=most)
+    return value

@@ -2,7 +2,7 @@
 
 from attrs import define
 
-from wq.domain.results import DuelTally, Recap, ReviewedWord
+from wq.domain.results import DuelTally, DungeonRecord, Recap, ReviewedWord, TypingBest
 from wq.domain.terms import Language
 
 
@@ -73,6 +73,8 @@ class Scorecard(Reply):
     score: int
     duels: int
     duels_won: int
+    typing: tuple[TypingBest, ...]
+    dungeon: DungeonRecord | None
 
 
 @define

@@ -5,14 +5,48 @@ from typing import ClassVar
 
 from attrs import define, evolve, frozen
 
+from wq.domain.terms import Outcome
 from wq.domain.words import Selection
 
 
 @frozen
+class TypingBest:
+    mode: str
+    score: int
+    wpm: int
+    accuracy: float
+
+
+@frozen
+class DungeonRecord:
+    """A streak counts wins since the last loss."""
+
+    won: int = 0
+    drawn: int = 0
+    lost: int = 0
+    streak: int = 0
+    best_streak: int = 0
+
+    def after(self, outcome: Outcome) -> "DungeonRecord":
+        won, drawn, lost = (outcome == each for each in ("won", "drawn", "lost"))
+        streak = 0 if lost else self.streak + won
+        return DungeonRecord(
+            self.won + won, self.drawn + drawn, self.lost + lost, streak, max(self.best_streak, streak)
+        )
+
+
+@frozen
 class Totals:
+    """Only duels between two people count toward `score`."""
+
     score: int = 0
     duels: int = 0
     duels_won: int = 0
+    typing: tuple[TypingBest, ...] = ()
+    dungeon: DungeonRecord | None = None
+
+    def typing_best(self, mode: str) -> int:
+        return next((best.score for best in self.typing if best.mode == mode), 0)
 
 
 @define
@@ -116,6 +150,3 @@ class DuelResult(Result):
         blanks = [None] * len(self.words)
         answers, marks, other_marks = [*own.answers, *blanks], [*own.marks, *blanks], [*other.marks, *blanks]
         return list(map(ReviewedWord, self.words, self.expected, answers, marks, other_marks))
-
-
-RESULT_TYPES: dict[str, type[Result]] = {DuelResult.game: DuelResult}

@@ -1,4 +1,4 @@
-"""The shape of the command table. Its rows are in `commands`."""
+"""The shape of the command table, from which parsing, validation, help and the protocol reference come."""
 
 from collections.abc import Callable
 from typing import Annotated, Any, ClassVar, Generic, TypeVar, dataclass_transform, get_args
@@ -13,6 +13,10 @@ Secret = Annotated[str, "secret", "phrase"]
 Phrase = Annotated[str, "phrase"]
 """As the last argument of a typed line, it takes the rest of the line."""
 
+T = TypeVar("T")
+ForPrograms = Annotated[T, "unlisted"]
+"""Left out of the help for people."""
+
 R = TypeVar("R", bound=Reply, covariant=True)
 
 
@@ -23,6 +27,7 @@ class Argument:
     required: bool
     secret: bool
     phrase: bool
+    listed: bool
 
 
 @attrs.frozen
@@ -34,6 +39,7 @@ class Row:
     group: str
     public: bool
     tabular: bool
+    listed: bool
     arguments: tuple[Argument, ...]
     command: "type[Command[Reply]]"
     reply: type[Reply]
@@ -47,9 +53,10 @@ class Command(Generic[R]):
 
 
 class Move(Command[R]):
-    """A command for whichever game the player is in."""
+    """A command for whichever game the player is in. One that `commits` makes a free player busy."""
 
     __slots__ = ()
+    commits: ClassVar[bool] = False
 
 
 C = TypeVar("C", bound=Command[Reply])
@@ -58,7 +65,7 @@ ROWS: list[Row] = []
 
 @dataclass_transform()
 def command(
-    name: str, *aliases: str, group: str, public: bool = False, tabular: bool = False
+    name: str, *aliases: str, group: str, public: bool = False, tabular: bool = False, listed: bool = True
 ) -> Callable[[type[C]], type[C]]:
     """Add a row. Its help is the catalogue's `help.NAME`."""
 
@@ -67,7 +74,7 @@ def command(
         defined: Any = attrs.define(declared, repr=False)
         arguments = tuple(map(_argument, attrs.fields(defined)))
         [reply] = get_args(defined.__orig_bases__[0])
-        defined.row = Row(name, aliases, group, public, tabular, arguments, defined, reply)
+        defined.row = Row(name, aliases, group, public, tabular, listed, arguments, defined, reply)
         ROWS.append(defined.row)
         return defined  # type: ignore[no-any-return]
 
@@ -77,4 +84,5 @@ def command(
 def _argument(field: "attrs.Attribute[Any]") -> Argument:
     marks = getattr(field.type, "__metadata__", ())
     declared = get_args(field.type)[0] if marks else field.type
-    return Argument(field.name, declared, field.default is attrs.NOTHING, "secret" in marks, "phrase" in marks)
+    required = field.default is attrs.NOTHING
+    return Argument(field.name, declared, required, "secret" in marks, "phrase" in marks, "unlisted" not in marks)

@@ -5,3 +5,4 @@ from typing import Literal
 Language = Literal["en", "it"]
 Level = Literal["easy", "medium", "hard"]
 ChallengeEnding = Literal["declined", "expired", "cancelled"]
+Outcome = Literal["won", "drawn", "lost"]

@@ -7,12 +7,12 @@ import attrs
 import msgspec
 
 from wq.catalogue import explain
-from wq.domain.commands import BY_NAME
-from wq.domain.events import EVENTS, Event
+from wq.domain.events import Event
 from wq.domain.refusal import Refusal
 from wq.domain.replies import Reply
 from wq.domain.table import Command
 from wq.domain.terms import Language
+from wq.domain.vocabulary import BY_NAME, EVENTS
 
 
 class _Envelope(msgspec.Struct, gc=False):
@@ -23,8 +23,15 @@ class _Envelope(msgspec.Struct, gc=False):
 _encode = msgspec.json.Encoder().encode
 _decode_envelope = msgspec.json.Decoder(_Envelope).decode
 _DECODERS = {name: msgspec.json.Decoder(row.command).decode for name, row in BY_NAME.items()}
-_EVENT_HEADS = {kind: b'{"type":"%s",' % name.encode() for name, kind in EVENTS.items()}
-_RENAMED = {kind for kind in EVENTS.values() if any(name.endswith("_") for name in attrs.fields_dict(kind))}  # type: ignore[arg-type]
+_FIELDS = {kind: list(attrs.fields_dict(kind)) for kind in EVENTS.values()}  # type: ignore[arg-type]
+_EVENT_HEADS = {
+    kind: b'{"type":"%b"%b' % (kind.name.encode(), b"," if names else b"") for kind, names in _FIELDS.items()
+}
+_RENAMED = {
+    kind: [(name.removesuffix("_"), name) for name in names]
+    for kind, names in _FIELDS.items()
+    if any(name.endswith("_") for name in names)
+}
 
 
 def decode_request(data: bytes) -> tuple[Command[Reply] | Refusal, bytes]:
@@ -70,5 +77,5 @@ def encode_reply(outcome: Reply | Refusal, echo: bytes, language: Language, endi
 def encode_event(event: Any, ending: bytes = b"") -> bytes:
     kind: type[Event] = type(event)
     if kind in _RENAMED:
-        event = {name.removesuffix("_"): getattr(event, name) for name in attrs.fields_dict(type(event))}
+        event = {key: getattr(event, name) for key, name in _RENAMED[kind]}
     return _EVENT_HEADS[kind] + _encode(event)[1:] + ending

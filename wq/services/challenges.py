@@ -14,6 +14,7 @@ from wq.domain.results import DuelResult
 from wq.domain.terms import ChallengeEnding
 from wq.domain.words import Selection
 from wq.services.duels import Duels
+from wq.services.lookups import online_friend
 from wq.services.matches import Matches
 from wq.services.players import Players
 from wq.services.pushes import Pushes
@@ -38,7 +39,7 @@ class _Pending:
 
 
 class Challenges:
-    """A player may have several open. Joining any match cancels them all, so none is ever stale."""
+    """A player may have several open. Becoming busy cancels them all, so none is ever stale."""
 
     def __init__(
         self,
@@ -56,12 +57,12 @@ class Challenges:
         self._involving: dict[str, list[_Pending]] = {}
         players.on_arrival.append(self._repeat_for)
         players.on_departure.append(self._cancel_all)
-        matches.on_seated.append(self._cancel_all)
+        matches.on_busy.append(self._cancel_all)
 
     @handles(Challenge)
     async def challenge(self, session: Session, command: Challenge) -> ChallengeMade:
         selection = self._duels.selection(command.level, command.topic)
-        friend = await self._friend(session, command.nick)
+        friend = await online_friend(self._store, self._players, session, command.nick)
         return self._issue(session.nick, friend, selection)
 
     @handles(Rematch)
@@ -69,7 +70,7 @@ class Challenges:
         nick = session.nick
         match await self._store.history(nick, 1, DuelResult.game):
             case [DuelResult() as last]:
-                friend = await self._friend(session, last.sides(nick)[1].tally.nick)
+                friend = await online_friend(self._store, self._players, session, last.sides(nick)[1].tally.nick)
             case _:
                 raise Refusal("no_duel")
         if offered := self._received(nick, friend):
@@ -102,17 +103,9 @@ class Challenges:
         for pending in self._sent(nick, other) + self._received(nick, other):
             self._end(pending, "cancelled")
 
-    async def _friend(self, session: Session, typed: str) -> str:
-        friend = await self._store.account(typed)
-        if friend is None or session.nick not in friend.friends:
-            raise Refusal("not_friends", nick=typed)
-        return friend.nick
-
     def _issue(self, nick: str, friend: str, selection: Selection) -> ChallengeMade:
         self._matches.require_free(nick)
-        if not self._players.is_online(friend):
-            raise Refusal("offline", nick=friend)
-        if self._matches.game_of(friend):
+        if self._matches.is_busy(friend):
             raise Refusal("busy", nick=friend)
         if nick in self._involving:
             if self._sent(nick, friend):

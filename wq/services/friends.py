@@ -54,9 +54,9 @@ class Friendships:
 
     @handles(Friends)
     async def listing(self, session: Session, command: Friends) -> FriendList:
-        account = await own_account(self._store, session.nick)
+        account = await own_account(self._store, session)
         friends = [
-            Friend(nick, self._players.is_online(nick), self._matches.game_of(nick) is not None)
+            Friend(nick, self._players.is_online(nick), self._matches.is_busy(nick))
             for nick in sorted(account.friends, key=nick_key)
         ]
         return FriendList(friends, sorted(account.blocked, key=nick_key))
@@ -66,7 +66,7 @@ class Friendships:
         self._players.tell(other, FriendRemoved(nick))
 
     async def _announce(self, nick: str) -> None:
-        account = await own_account(self._store, nick)
+        account = await self._store.account(nick)
         presence = Presence(nick, self._players.is_online(nick))
-        for friend in account.friends:
+        for friend in account.friends if account else ():
             self._players.tell(friend, presence)

@@ -2,12 +2,15 @@
 
 from wq.domain.accounts import Account
 from wq.domain.refusal import Refusal
+from wq.services.players import Players
+from wq.services.session import Session
 from wq.services.store.interface import Store
 
 
-async def own_account(store: Store, nick: str) -> Account:
-    account = await store.account(nick)
-    if account is None:
+async def own_account(store: Store, session: Session) -> Account:
+    """Refuses if the session ended while the store was asked."""
+    account = await store.account(session.nick)
+    if account is None or not session.nick:
         raise Refusal("not_logged_in")
     return account
 
@@ -20,3 +23,12 @@ async def other_player(store: Store, nick: str, typed: str) -> Account:
     if other.nick == nick:
         raise Refusal("bad_request", "yourself")
     return other
+
+
+async def online_friend(store: Store, players: Players, session: Session, typed: str) -> str:
+    friend = await store.account(typed)
+    if friend is None or session.nick not in friend.friends:
+        raise Refusal("not_friends", nick=typed)
+    if not players.is_online(friend.nick):
+        raise Refusal("offline", nick=friend.nick)
+    return friend.nick

@@ -1,16 +1,19 @@
 """Commands about the conversation itself."""
 
 from wq.catalogue import say
-from wq.domain.commands import TABLE, Help, Lang, Ping
+from wq.domain.commands import Help, Lang, Ping
 from wq.domain.replies import OK, CommandHelp, LanguageSet, Menu, Reply
+from wq.domain.vocabulary import TABLE
 from wq.services.session import Session, handles
 from wq.text.parsing import row_named, usage
+
+_LISTED = [row for row in TABLE if row.listed]
 
 
 class Manners:
     @handles(Help)
     def help(self, session: Session, command: Help) -> Menu:
-        rows = [row_named(command.command.removeprefix("/"))] if command.command else TABLE
+        rows = [row_named(command.command.removeprefix("/"))] if command.command else _LISTED
         language = session.language
         return Menu(
             [

@@ -1,19 +1,20 @@
 """The match runner, the same for every game."""
 
-from collections.abc import Awaitable, Callable, Coroutine
+from collections.abc import Awaitable, Callable, Collection, Coroutine
 from typing import Any
 
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
-from wq.domain.commands import TABLE, Leave
+from wq.domain.commands import Leave
 from wq.domain.events import MatchAborted
 from wq.domain.game import Game, Mail
 from wq.domain.refusal import Refusal
 from wq.domain.replies import OK, Reply
 from wq.domain.results import Result
 from wq.domain.table import Move
+from wq.domain.vocabulary import TABLE
 from wq.services.players import Players
 from wq.services.session import Session, handles
 from wq.services.store.interface import Store
@@ -23,12 +24,13 @@ _log = Logger()
 
 
 class Match:
-    """A game with its one timer. `seated` are the players that it keeps from other games."""
+    """A game with its one timer. It ends when the last of those `seated` has gone."""
 
-    __slots__ = ("deadline", "game", "seated", "timeout")
+    __slots__ = ("deadline", "game", "is_over", "on_end", "seated", "timeout")
 
-    def __init__(self, game: Game) -> None:
-        self.game = game
+    def __init__(self, game: Game, on_end: Callable[[], object] | None = None) -> None:
+        self.game, self.on_end = game, on_end
+        self.is_over = False
         self.seated: set[str] = set()
         self.deadline: float | None = None
         self.timeout: Timeout | None = None
@@ -40,7 +42,7 @@ class Matches:
     def __init__(self, clock: IReactorTime, store: Store, players: Players) -> None:
         self._clock, self._store, self._players = clock, store, players
         self._by_player: dict[str, Match] = {}
-        self.on_seated: list[Callable[[str], object]] = []
+        self.on_busy: list[Callable[[str], object]] = []
         players.on_arrival.append(lambda nick: self._relay(nick, lambda game: game.reconnect))
         players.on_departure.append(lambda nick: self._relay(nick, lambda game: game.disconnect))
 
@@ -48,20 +50,30 @@ class Matches:
         match = self._by_player.get(nick)
         return match.game.name if match else None
 
+    def match_of(self, nick: str) -> Match | None:
+        return self._by_player.get(nick)
+
+    def is_busy(self, nick: str) -> bool:
+        match = self._by_player.get(nick)
+        return match is not None and match.game.holds(nick)
+
     def require_free(self, nick: str) -> None:
-        if nick in self._by_player:
+        if self.is_busy(nick):
             raise Refusal("busy", "you")
 
     def open(self, game: Game) -> Match:
-        for nick in game.players:
-            self.require_free(nick)
+        self._make_way(game.players)
         match = Match(game)
         self._follow(match)
         return match
 
+    def admit(self, match: Match, nick: str, join: Callable[[float], Mail]) -> None:
+        self._make_way([nick])
+        self.advance(match, join)
+
     def advance(self, match: Match, step: Callable[[float], Mail]) -> None:
         """Run a `step` of the game that is no player's move. A match that is over ignores it."""
-        if not match.seated:
+        if match.is_over:
             return
         try:
             mail = step(self._clock.seconds())
@@ -71,18 +83,17 @@ class Matches:
             _log.failure("A game failed")
             self.abort(match, "internal_error")
             return
-        for nick, event in mail:
-            self._players.tell(nick, event)
+        self._deliver(mail)
         if saving := self._follow(match):
             Deferred.fromCoroutine(saving)
 
     def abort(self, match: Match, code: str) -> None:
         """End the match unscored."""
-        self._set_deadline(match, None)
         for nick in match.seated:
             del self._by_player[nick]
             self._players.explain(nick, MatchAborted, code)
         match.seated.clear()
+        self._end(match)
 
     def abort_all(self) -> None:
         for match in set(self._by_player.values()):
@@ -100,17 +111,31 @@ class Matches:
         reply, mail = game.play(session.nick, move, self._clock.seconds())
         for nick, event in mail:
             self._players.tell(nick, event)
-        if game.result is None and game.deadline == match.deadline and len(game.players) == len(match.seated):
+        if game.result is None and game.deadline == match.deadline and not move.commits:
             return reply
         saving = self._follow(match)
+        if move.commits:
+            self._notice_busy(match, session.nick)
         return _once_saved(saving, reply) if saving else reply
 
     @handles(Leave)
-    def leave(self, session: Session, command: Leave) -> Reply:
-        if session.nick not in self._by_player:
+    def leave(self, session: Session, command: Leave) -> Reply | Awaitable[Reply]:
+        match = self._by_player.get(session.nick)
+        if match is None:
             raise Refusal("not_playing")
-        self.withdraw(session.nick)
-        return OK
+        self._deliver(match.game.leave(session.nick, self._clock.seconds()))
+        saving = self._follow(match)
+        return _once_saved(saving, OK) if saving else OK
+
+    def _make_way(self, nicks: Collection[str]) -> None:
+        for nick in nicks:
+            self.require_free(nick)
+        for nick in nicks:
+            self.withdraw(nick)
+
+    def _deliver(self, mail: Mail) -> None:
+        for nick, event in mail:
+            self._players.tell(nick, event)
 
     def _relay(self, nick: str, method: Callable[[Game], Callable[[str, float], Mail]]) -> None:
         if match := self._by_player.get(nick):
@@ -121,7 +146,10 @@ class Matches:
         game = match.game
         if match.seated != set(game.players):
             self._reseat(match)
-        self._set_deadline(match, game.deadline if match.seated else None)
+        if match.seated:
+            self._set_deadline(match, game.deadline)
+        else:
+            self._end(match)
         result, game.result = game.result, None
         return self._save(match, result) if result else None
 
@@ -131,8 +159,18 @@ class Matches:
             del self._by_player[nick]
         for nick in match.seated - before:
             self._by_player[nick] = match
-            for observer in self.on_seated:
+            self._notice_busy(match, nick)
+
+    def _notice_busy(self, match: Match, nick: str) -> None:
+        if match.game.holds(nick):
+            for observer in self.on_busy:
                 observer(nick)
+
+    def _end(self, match: Match) -> None:
+        self._set_deadline(match, None)
+        was_over, match.is_over = match.is_over, True
+        if match.on_end and not was_over:
+            match.on_end()
 
     def _set_deadline(self, match: Match, deadline: float | None) -> None:
         if deadline == match.deadline:

@@ -10,14 +10,17 @@ from wq.services.accounts import Accounts
 from wq.services.challenges import Challenges
 from wq.services.dealer import Dealer
 from wq.services.duels import Duels
+from wq.services.dungeons import Dungeons
 from wq.services.friends import Friendships
 from wq.services.guessing import Guessing
+from wq.services.library import Library
 from wq.services.manners import Manners
 from wq.services.matches import Matches
 from wq.services.passwords import Passwords
 from wq.services.players import Players
 from wq.services.pushes import Pushes
 from wq.services.records import Records
+from wq.services.rooms import TypingRooms
 from wq.services.session import Entrance, handlers_of
 from wq.services.store.interface import Store
 from wq.services.translation import Translator
@@ -47,7 +50,8 @@ class Server:
         self.players = players = Players()
         self.pushes = pushes = Pushes(clock, players)
         self.matches = matches = Matches(clock, store, players)
-        duels = Duels(matches, words, Dealer(clock, random, translator), rules)
+        library = Library(words)
+        duels = Duels(matches, library, Dealer(clock, random, translator), rules)
         challenges = Challenges(clock, store, players, pushes, matches, duels, settings.invite_seconds)
         services = [
             Accounts(clock, store, passwords, Guessing(clock), players, pushes, matches, settings.registration),
@@ -55,7 +59,9 @@ class Server:
             Records(store),
             Manners(),
             challenges,
-            duels,
+            library,
+            TypingRooms(random, store, players, matches, library),
+            Dungeons(random, store, matches),
             matches,
         ]
         self.entrance = Entrance(clock, handlers_of(services), settings.commands_per_second, players.depart)

@@ -3,34 +3,46 @@
 This follows what the player was shown, not the server's state, because that is what they typed against.
 """
 
-from wq.domain.commands import Answer
+from wq.domain.commands import Answer, Leave
+from wq.domain.dungeon.messages import Again, DungeonResumed, Scene
 from wq.domain.events import DuelEnded, DuelStarted, MatchAborted
 from wq.domain.refusal import Refusal
-from wq.domain.replies import Verdict
+from wq.domain.replies import Reply, Verdict
 from wq.domain.table import Row
+from wq.domain.typechallenge.messages import Type, TypingEnded, TypingMissed, TypingStarted
 from wq.text.parsing import Draft
 
 LATE_SECONDS = 3.0
 """How long after a game was cut short a bare line is still taken as meant for it."""
 
+_PLAY_AGAIN = dict.fromkeys(("y", "yes", "s", "si", "sì"), Again.row) | dict.fromkeys(("n", "no"), Leave.row)
+
 
 class BareLines:
     def __init__(self) -> None:
         self._move: Row | None = None
-        self._has_word = False
+        self._has_word = self._was_asked_again = False
         self._late_until = 0.0
 
     def saw(self, message: object, now: float) -> None:
         match message:
             case DuelStarted() | Verdict():
                 self._move, self._has_word = Answer.row, message.word is not None
-            case DuelEnded() | MatchAborted():
+            case TypingStarted():
+                self._move, self._has_word = Type.row, True
+            case DuelEnded() | MatchAborted() | TypingEnded() | TypingMissed(lives=0) if self._move:
                 self._late_until = now + LATE_SECONDS if self._has_word else 0.0
-                self._move, self._has_word = None, False
+                self._move = None
+            case Scene(outcome=outcome) | DungeonResumed(scene=Scene(outcome=outcome)):
+                self._was_asked_again, self._late_until = outcome in ("won", "drawn"), 0.0
+            case Reply():
+                self._was_asked_again = False
 
     def move(self, line: str, now: float) -> Draft | None:
         if self._move is not None:
             return Draft(self._move, {"text": line})
         if line and now < self._late_until:
             raise Refusal("not_playing", "late")
+        if self._was_asked_again and line.casefold() in _PLAY_AGAIN:
+            return Draft(_PLAY_AGAIN[line.casefold()])
         return None

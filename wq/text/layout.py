@@ -1,5 +1,6 @@
 """Lining text up in a terminal, and keeping it from acting on one."""
 
+import math
 from collections.abc import Iterable, Sequence
 
 from wcwidth import wcswidth
@@ -12,6 +13,12 @@ def printable(text: str) -> str:
 
 def width(text: str) -> int:
     return len(text) if text.isascii() else wcswidth(printable(text))
+
+
+def bar(value: float, full: float, cells: int, filled: str = "#", empty: str = "-") -> str:
+    """Empty only at zero."""
+    used = min(cells, math.ceil(cells * value / full)) if value > 0 else 0
+    return filled * used + empty * (cells - used)
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:

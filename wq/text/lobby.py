@@ -3,10 +3,22 @@
 from datetime import UTC, datetime
 from itertools import groupby
 
+from attrs import asdict
+
 from wq.catalogue import say
-from wq.domain.commands import BY_NAME
 from wq.domain.events import Presence
-from wq.domain.replies import CommandHelp, Friend, FriendList, LoggedIn, Menu, PastGames, Standings, TopicList
+from wq.domain.replies import (
+    CommandHelp,
+    Friend,
+    FriendList,
+    LoggedIn,
+    Menu,
+    PastGames,
+    Scorecard,
+    Standings,
+    TopicList,
+)
+from wq.domain.vocabulary import BY_NAME
 from wq.text.parsing import choices
 from wq.text.voice import Lines, Voice, wording
 
@@ -87,3 +99,12 @@ def _past_games(voice: Voice, message: PastGames) -> Lines:
 def _topics(voice: Voice, message: TopicList) -> Lines:
     rows = sorted((voice.term(topic.name), topic.words) for topic in message.topics)
     return voice.table("topic words", rows) if rows else [voice.say("no_topics")]
+
+
+@wording
+def _scorecard(voice: Voice, message: Scorecard) -> Lines:
+    lines = [voice.say("score", score=message.score, duels=message.duels, duels_won=message.duels_won)]
+    lines += [
+        voice.say("typing_best", mode=voice.term(each.mode), score=each.score, wpm=each.wpm) for each in message.typing
+    ]
+    return [*lines, voice.say("dungeon_record", **asdict(message.dungeon))] if message.dungeon else lines

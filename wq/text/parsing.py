@@ -6,10 +6,10 @@ import msgspec
 from attrs import Factory, define
 
 from wq.catalogue import english_term
-from wq.domain.commands import BY_NAME
 from wq.domain.refusal import Refusal
 from wq.domain.replies import Reply
 from wq.domain.table import Argument, Command, Row
+from wq.domain.vocabulary import BY_NAME
 
 
 @define(repr=False)
@@ -68,10 +68,7 @@ def parse(line: str) -> Draft:
 
 
 def usage(row: Row) -> str:
-    """Leaves out what only JSON can give, which is whatever follows the rest of the line."""
-    takes_the_line = any(argument.phrase for argument in row.arguments)
-    typed = [argument for argument in row.arguments if argument.required or not takes_the_line]
-    return " ".join([row.name, *map(_placeholder, typed)])
+    return " ".join([row.name, *(_placeholder(argument) for argument in row.arguments if argument.listed)])
 
 
 def choices(argument: Argument) -> tuple[str, ...]:

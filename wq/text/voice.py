@@ -30,6 +30,7 @@ class Voice:
 
     language: Language = "en"
     duel_words: int = 0
+    is_typing: bool = False
 
     def reply(self, command_name: str, outcome: Reply | Refusal) -> Lines:
         if isinstance(outcome, Refusal):

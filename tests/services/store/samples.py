@@ -3,7 +3,8 @@
 from attrs import define, evolve, fields
 
 from wq.domain.accounts import Account, Token
-from wq.domain.results import RESULT_TYPES, DuelResult, DuelSheet, DuelTally, Recap, Result
+from wq.domain.results import DuelResult, DuelSheet, DuelTally, Recap, Result
+from wq.domain.vocabulary import RESULT_TYPES
 from wq.domain.words import Selection
 
 ENDED = 1_800_000_000.25

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import msgspec
 
-from wq.domain.results import RESULT_TYPES, Result
+from wq.domain.results import Result
+from wq.domain.vocabulary import RESULT_TYPES
 from wq.services.store.disk import Damage, seal, unseal
 
 CHECKED_AT_START = 32 * 2**20

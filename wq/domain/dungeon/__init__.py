@@ -1,0 +1,1 @@
+"""Dungeon Adventures: one player, one monster and a potion."""

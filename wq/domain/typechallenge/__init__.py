@@ -1,0 +1,1 @@
+"""TypeChallenge: type the words before they cross the screen."""

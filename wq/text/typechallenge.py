@@ -1,0 +1,127 @@
+"""The wording of TypeChallenge, for a terminal that cannot move words."""
+
+import math
+
+from wq.domain.typechallenge import messages
+from wq.domain.typechallenge.messages import RoundSettings, TypingRoom
+from wq.text.voice import Lines, Voice, wording
+
+
+def settings_line(voice: Voice, settings: RoundSettings) -> str:
+    chosen = (settings.mode, settings.language, settings.selection.level, settings.selection.topic)
+    goal = [voice.say("goal", goal=settings.goal)] if settings.mode == "race" else []
+    return ", ".join([*(voice.term(each) for each in chosen if each), *goal])
+
+
+def members_table(voice: Voice, room: TypingRoom) -> Lines:
+    """With only the columns that the mode uses."""
+    columns = {"teams": 4, "battle": 3}.get(room.settings.mode, 2)
+    rows = [
+        (
+            each.nick,
+            voice.label(f"state_{each.state}"),
+            "-" if each.handicap is None else f"{each.handicap}%",
+            each.team,
+        )
+        for each in room.members
+    ]
+    return voice.table(" ".join(["nick", "status", "handicap", "team"][:columns]), [row[:columns] for row in rows])
+
+
+def tallies_table(voice: Voice, ended: messages.TypingEnded) -> Lines:
+    rows = [(each.nick, each.score, each.wpm, f"{each.accuracy:.0%}") for each in ended.players]
+    lines = voice.table("nick score wpm accuracy", rows)
+    lines += [voice.say("unranked", nick=each.nick) for each in ended.players if not each.ranked]
+    lines += [voice.say("personal_best", nick=nick) for nick in ended.bests]
+    winners = voice.say("winners", nicks=", ".join(ended.winners))
+    return [*lines, winners if ended.winners else voice.say("lasted", seconds=ended.seconds)]
+
+
+@wording
+def _in_room(voice: Voice, message: messages.InRoom) -> Lines:
+    return []
+
+
+@wording
+def _rooms(voice: Voice, message: messages.RoomList) -> Lines:
+    rows = [
+        (
+            each.room,
+            voice.term(each.mode),
+            voice.term(each.language),
+            each.host,
+            each.players,
+            voice.label("state_running" if each.running else "open"),
+        )
+        for each in message.rooms
+    ]
+    if not rows:
+        return [voice.say("no_rooms")]
+    return [*voice.table("room mode words host players status", rows), voice.say("join_hint")]
+
+
+@wording
+def _invited(voice: Voice, message: messages.TypingInvited) -> Lines:
+    return [voice.say("invited", nick=message.from_, mode=voice.term(message.mode), room=message.room)]
+
+
+@wording
+def _room(voice: Voice, message: TypingRoom) -> Lines:
+    if voice.is_typing:
+        return []
+    title = voice.say("room", room=message.room, settings=settings_line(voice, message.settings), host=message.host)
+    if message.running:
+        return [title, voice.say("watching")]
+    wait = [] if message.seconds is None else [voice.say("starts_in", seconds=math.ceil(message.seconds))]
+    members = members_table(voice, message) if message.settings.mode != "solo" else []
+    return [title, *members, *wait, voice.say("lobby_hint")]
+
+
+@wording
+def _left(voice: Voice, message: messages.TypingLeft) -> Lines:
+    voice.is_typing = False
+    return [voice.say("removed_idle")] if message.reason == "idle" else []
+
+
+@wording
+def _clock(voice: Voice, message: messages.TypingClock) -> Lines:
+    return []
+
+
+@wording
+def _started(voice: Voice, message: messages.TypingStarted) -> Lines:
+    voice.is_typing = True
+    return [voice.say("typing_started", lives=message.lives), voice.say("slash_hint")]
+
+
+@wording
+def _word(voice: Voice, message: messages.TypingWord) -> Lines:
+    line = voice.say("typing_word", word=message.word, seconds=round(message.ms / 1000))
+    return [f"{line} {voice.say('sent_by', nick=message.from_)}" if message.from_ else line]
+
+
+@wording
+def _typed(voice: Voice, message: messages.Typed) -> Lines:
+    return [voice.say("hit", score=message.score) if message.hit else voice.say("no_hit")]
+
+
+@wording
+def _missed(voice: Voice, message: messages.TypingMissed) -> Lines:
+    voice.is_typing = message.lives > 0
+    return [voice.say("missed" if message.lives else "missed_last", word=message.word, lives=message.lives)]
+
+
+@wording
+def _standings(voice: Voice, message: messages.TypingStandings) -> Lines:
+    """Only for watchers: it would bury a typist's words."""
+    figures = (
+        voice.say("standing", nick=each.nick, score=each.score, lives=each.lives, wpm=each.wpm)
+        for each in message.players
+    )
+    return [] if voice.is_typing else [" | ".join(figures)]
+
+
+@wording
+def _ended(voice: Voice, message: messages.TypingEnded) -> Lines:
+    voice.is_typing = False
+    return ["", *tallies_table(voice, message), ""]
