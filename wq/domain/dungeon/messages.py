@@ -84,4 +84,4 @@ class DungeonResult(Result):
         return evolve(totals, dungeon=(totals.dungeon or DungeonRecord()).after(self.outcome))
 
     def recap(self, nick: str) -> Recap:
-        return Recap(self.game, self.ended, self.outcome, self.health, [])
+        return Recap(self.game, self.ended, self.outcome, self.health if self.outcome == "won" else 0, [])

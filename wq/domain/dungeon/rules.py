@@ -20,7 +20,10 @@ COMEBACK_SECONDS = 15.0
 
 
 class Dungeon(Game):
-    """After a win or a draw the player stays for `again`, and after a loss does not."""
+    """After a win or a draw the player stays for `again`, and after a loss does not.
+
+    While an outcome is being saved the player is held, so that a new connection can neither see it nor play on.
+    """
 
     name = "dungeon"
 
@@ -29,10 +32,11 @@ class Dungeon(Game):
     ) -> None:
         self.players = (nick,)
         self._nick, self._resumable, self._random, self._new_id = nick, resumable, random, new_id
+        self._is_saving = self._has_left = self._awaits_scene = False
         self.scene = self._opening(record)
 
     def holds(self, nick: str) -> bool:
-        return self.scene.outcome is None
+        return self.scene.outcome is None or self._is_saving
 
     def play(self, nick: str, move: Move[Reply], now: float) -> tuple[Reply, Mail]:
         match move, self.scene.outcome:
@@ -42,7 +46,7 @@ class Dungeon(Game):
                 self._drink()
             case Flee(), None:
                 self._flee(now)
-            case Again(), "won" | "drawn":
+            case Again(), "won" | "drawn" if not self._is_saving:
                 self.scene = self._opening(self.scene.record)
             case Again(), None:
                 raise Refusal("busy", "you")
@@ -53,8 +57,8 @@ class Dungeon(Game):
     def leave(self, nick: str, now: float) -> Mail:
         if self.scene.outcome is None:
             self._flee(now)
-        self.players = ()
-        return ()
+        self.deadline, self._has_left, self._awaits_scene = None, True, False
+        return self._settle()
 
     def disconnect(self, nick: str, now: float) -> Mail:
         if not self._resumable:
@@ -66,12 +70,22 @@ class Dungeon(Game):
         return self.leave(self._nick, now)
 
     def reconnect(self, nick: str, now: float) -> Mail:
-        self.deadline = None
-        return [(nick, DungeonResumed(self.scene))]
+        self.deadline, self._has_left, self._awaits_scene = None, False, True
+        return self._settle()
 
     def announce(self, now: float) -> Mail:
-        """The reply to the last move says it all."""
-        return ()
+        """The connection that made the last move learns the outcome from its reply."""
+        self._is_saving = False
+        return self._settle()
+
+    def _settle(self) -> Mail:
+        """Do what has to wait for the disk: let the player go, and show a new connection the scene."""
+        if self._is_saving:
+            return ()
+        if self._has_left or self.scene.outcome == "lost":
+            self.players = ()
+        was_awaited, self._awaits_scene = self._awaits_scene, False
+        return [(self._nick, DungeonResumed(self.scene))] if was_awaited else ()
 
     def _opening(self, record: DungeonRecord) -> Scene:
         health, potion, monster = (self._random.randint(*bounds) for bounds in (HEALTH, POTION, HEALTH))
@@ -118,5 +132,4 @@ class Dungeon(Game):
     def _end(self, outcome: Outcome, story: Story, now: float) -> None:
         scene = self.scene = evolve(self.scene, outcome=outcome, story=story, record=self.scene.record.after(outcome))
         self.result = DungeonResult(self._new_id(), now, self._nick, outcome, scene.round, scene.health)
-        if outcome == "lost":
-            self.players = ()
+        self._is_saving = True
