@@ -1,10 +1,12 @@
 import json
 import os
 
+from twisted.internet.defer import Deferred
 from twisted.trial.unittest import SynchronousTestCase
 
 from tests.support.world import World
 from wq.domain.duel import COMEBACK_SECONDS
+from wq.services.translation import DEADLINE_SECONDS
 
 
 def tally(ended, nick):
@@ -160,6 +162,52 @@ class LeavingTests(DuelCase):
         self.assertTrue(self.bob.event("opponent_left")["for_good"])
         self.bob.answer(True, True, True)
         self.assertEqual(tally(self.bob.event("duel_ended"), "anna"), (0, 1, 2, -1, 0))
+
+    def test_whoever_leaves_hears_only_the_result(self):
+        self.anna.ok("leave")
+        self.bob.drop()
+        self.bob.resumed().answer(True, True, True)
+        events = [event["type"] for event in self.anna.events() if event["type"] != "presence"]
+        self.assertEqual(events, ["duel_ended"])
+
+    def test_whoever_leaves_can_play_on_undisturbed_and_is_still_scored(self):
+        carla = self.world.player("carla")
+        carla.ok("add_friend", nick="anna")
+        self.anna.answer(False)
+        self.anna.ok("leave")
+        self.world.duel(carla, self.anna)
+        self.anna.events()
+        self.bob.answer(True, True, True)
+        self.assertEqual(tally(self.bob.event("duel_ended"), "anna"), (0, 1, 2, -1, 0))
+        self.assertEqual((self.anna.events(), self.anna.ok("score")["score"]), ([], -1))
+        self.assertEqual(self.anna.answer(True)["score"], 2)
+
+    def test_a_player_who_has_finished_need_not_wait(self):
+        self.anna.answer(True, True, True)
+        self.assertEqual(self.anna.error("dungeon"), "busy")
+        self.anna.ok("leave"), self.anna.ok("dungeon")
+        self.assertEqual(self.bob.resumed().events("opponent_left") + self.bob.events("opponent_left"), [])
+        self.clock.advance(60)
+        self.assertEqual(self.anna.ok("score")["score"], 9)
+
+    def test_logging_in_after_logging_out_leads_to_the_menu(self):
+        self.anna.ok("logout")
+        self.assertEqual((self.anna.log_in("anna")["playing"], self.anna.events()), (None, []))
+
+    def test_coming_back_tells_that_the_opponent_gave_up(self):
+        self.anna.drop()
+        self.bob.ok("leave")
+        self.assertTrue(self.anna.resumed().event("opponent_left")["for_good"])
+
+    def test_a_duel_that_both_left_before_the_first_word_is_still_recorded(self):
+        world = World(self, ask=lambda word: Deferred())
+        anna, bob = world.friends("anna", "bob")
+        world.duel(anna, bob)
+        anna.ok("leave"), anna.ok("dungeon"), bob.ok("leave")
+        anna.events(), bob.events()
+        world.clock.advance(DEADLINE_SECONDS)
+        self.assertEqual([[event["type"] for event in peer.events()] for peer in (anna, bob)], [[], ["duel_ended"]])
+        self.assertEqual(anna.ok("score")["duels"], 1)
 
     def test_a_duel_that_both_dropped_is_still_recorded(self):
         self.anna.answer(True)

@@ -37,11 +37,15 @@ class _Seat:
     marks: list[bool] = Factory(list)
     points: int = 0
     done: bool = False
+    has_left: bool = False
     gone_at: float | None = None
 
 
 class Duel(Game):
-    """Holds both players from the acceptance on. The clock runs from `start`, once the words are ready."""
+    """Holds both players from the acceptance on. The clock runs from `start`, once the words are ready.
+
+    Whoever leaves is scored all the same, and hears only the result, unless they have gone on to something else.
+    """
 
     name = "duel"
 
@@ -53,10 +57,13 @@ class Duel(Game):
         self._ends = -math.inf
         self._outcome: DuelResult | None = None
 
+    def holds(self, nick: str) -> bool:
+        return not self._seats[nick].has_left
+
     def start(self, entries: Sequence[Entry], now: float) -> Mail:
         self._entries = entries
         self._ends = now + self._rules.seconds
-        mail = [(nick, self._position(seat, now)) for nick, seat in self._seats.items()]
+        mail = [(nick, self._position(seat, now)) for nick, seat in self._seats.items() if not seat.has_left]
         self._reconsider(now)
         return mail
 
@@ -82,7 +89,7 @@ class Duel(Game):
             self._reconsider(now)
         seconds = int(self._ends - now)
         verdict = Verdict(correct, entry.translations[0], seat.points, word, index, len(entries), seconds)
-        return verdict, ((seat.opponent, Progress(nick, answered, seat.points)),)
+        return verdict, self._to_opponent(seat, Progress(nick, answered, seat.points))
 
     def expire(self, now: float) -> Mail:
         self._reconsider(now)
@@ -91,17 +98,20 @@ class Duel(Game):
     def announce(self, now: float) -> Mail:
         outcome = self._outcome
         assert outcome is not None
-        self.players = ()
+        audience, self.players = self.players, ()
         tallies = [sheet.tally for sheet in outcome.sheets]
-        return [(nick, DuelEnded(outcome.winner, tallies, outcome.review(nick))) for nick in self._seats]
+        return [(nick, DuelEnded(outcome.winner, tallies, outcome.review(nick))) for nick in audience]
 
     def leave(self, nick: str, now: float) -> Mail:
         seat = self._seats[nick]
+        if seat.has_left:
+            return self._let_go(nick)
+        seat.has_left = True
         if seat.done:
             return ()
         seat.done = True
         self._reconsider(now)
-        return [(seat.opponent, OpponentLeft(nick, for_good=True))]
+        return self._to_opponent(seat, OpponentLeft(nick, for_good=True))
 
     def disconnect(self, nick: str, now: float) -> Mail:
         seat = self._seats[nick]
@@ -109,23 +119,33 @@ class Duel(Game):
             return ()
         seat.gone_at = now
         self._reconsider(now)
-        return [(seat.opponent, OpponentLeft(nick, for_good=False))]
+        return self._to_opponent(seat, OpponentLeft(nick, for_good=False))
 
     def reconnect(self, nick: str, now: float) -> Mail:
         seat = self._seats[nick]
+        if seat.has_left:
+            return self._let_go(nick)
         other = self._seats[seat.opponent]
         mail: list[tuple[str, Event]] = []
         if seat.gone_at is not None:
             seat.gone_at = None
             self._reconsider(now)
-            mail.append((other.nick, OpponentBack(nick)))
+            mail += self._to_opponent(seat, OpponentBack(nick))
         if self._entries:
             mail.append((nick, self._position(seat, now)))
         if other.marks:
             mail.append((nick, Progress(other.nick, len(other.marks), other.points)))
-        if other.gone_at is not None:
-            mail.append((nick, OpponentLeft(other.nick, for_good=False)))
+        gave_up = other.has_left and len(other.marks) < self._rules.words
+        if gave_up or other.gone_at is not None:
+            mail.append((nick, OpponentLeft(other.nick, for_good=gave_up)))
         return mail
+
+    def _to_opponent(self, seat: _Seat, event: Event) -> Mail:
+        return () if self._seats[seat.opponent].has_left else ((seat.opponent, event),)
+
+    def _let_go(self, nick: str) -> Mail:
+        self.players = tuple(each for each in self.players if each != nick)
+        return ()
 
     def _position(self, seat: _Seat, now: float) -> DuelStarted:
         answered = len(seat.marks)
