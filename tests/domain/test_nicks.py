@@ -13,6 +13,17 @@ class NickTests(SynchronousTestCase):
         for nick in ["al", "U1", "Niccolò", "anna.r_3-b", "x" * 24, "Иван", "Ελένη", "さくら山", "अनिल", "007"]:
             self.assertEqual(checked_nick(nick), nick)
 
+    def test_a_script_includes_its_own_marks_and_digits(self):
+        for nick in ["علي٣", "سارا۲", "שָׁלוֹם", "น้อย", "ọ̀rẹ́", "Ива́н"]:
+            self.assertEqual(checked_nick(nick), unicodedata.normalize("NFC", nick))
+
+    def test_a_mark_from_another_script_cannot_make_a_lookalike(self):
+        for nick in ["anna\u2d7f", "anna\U00016fe4", "anna\u0e3a", "anna\u0902"]:
+            self.assertEqual(self.assertRaises(Refusal, checked_nick, nick).key, "error.bad_nick_scripts", ascii(nick))
+
+    def test_the_length_is_that_of_the_nick_as_stored(self):
+        self.assertEqual(self.assertRaises(Refusal, checked_nick, "ｶﾞ").key, "error.bad_nick_length")
+
     def test_stored_composed(self):
         self.assertEqual(checked_nick(unicodedata.normalize("NFD", "è" * 24)), "è" * 24)
 

@@ -114,3 +114,10 @@ class AccountTests(SynchronousTestCase):
         self.assertEqual(self.world.json("127.0.0.2").log_in("anna")["nick"], "anna")
         self.world.clock.advance(1)
         self.assertEqual(self.peer.error("login", nick="anna", password="x"), "bad_credentials")
+
+    def test_a_clock_that_is_set_back_does_not_lock_the_owner_out(self):
+        self.peer.ok("register", nick="anna", password="secret")
+        for _ in range(FREE_ATTEMPTS):
+            self.peer.error("login", nick="anna", password="x")
+        self.world.clock.advance(-3600)
+        self.assertEqual(self.peer.log_in("anna")["nick"], "anna")

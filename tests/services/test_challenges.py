@@ -24,6 +24,13 @@ class ChallengeTests(SynchronousTestCase):
         event = self.bob.event("challenged")
         self.assertEqual((event["challenge"], event["from"], event["seconds"]), (challenge, "anna", 20))
 
+    def test_an_id_is_not_used_again_after_a_restart(self):
+        before = self.anna.ok("challenge", nick="bob")["challenge"]
+        self.world.clock.advance(1)
+        self.world.restart()
+        self.bob.resumed()
+        self.assertNotEqual(self.anna.resumed().ok("challenge", nick="bob")["challenge"], before)
+
     def test_it_expires_after_t1(self):
         challenge = self.anna.ok("challenge", nick="bob")["challenge"]
         self.world.clock.advance(19.5)

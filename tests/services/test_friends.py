@@ -51,3 +51,12 @@ class FriendTests(SynchronousTestCase):
         self.assertEqual(self.bob.ok("friends"), {"friends": [], "blocked": ["anna"]})
         self.bob.ok("unblock", nick="anna")
         self.anna.ok("add_friend", nick="bob")
+
+    def test_a_block_ends_a_challenge_from_a_friendship_that_was_still_being_saved(self):
+        self.world.disk.shut()
+        self.anna.send("add_friend", nick="bob")
+        self.anna.send("challenge", nick="bob")
+        self.bob.send("block", nick="anna")
+        self.world.disk.open()
+        self.assertEqual([reply["type"] for reply in self.anna.replies() + self.bob.replies()], ["ok"] * 3)
+        self.assertEqual(self.bob.error("accept", nick="anna"), "no_challenge")

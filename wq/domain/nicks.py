@@ -11,8 +11,11 @@ RESERVED = frozenset({"bot"})
 
 _PUNCTUATION = "_-."
 _PROFILE = precis_i18n.get_profile("UsernameCasePreserved")
-# Japanese is written in several scripts at once.
-_SAME_WRITING = dict.fromkeys(("HIRAGANA", "KATAKANA", "KATAKANA-HIRAGANA", "IDEOGRAPHIC"), "CJK")
+# A character's name starts with its script. Japanese has several at once, and Arabic digits have names of their own.
+_SAME_WRITING = {
+    **dict.fromkeys(("HIRAGANA", "KATAKANA", "KATAKANA-HIRAGANA", "IDEOGRAPHIC"), "CJK"),
+    **dict.fromkeys(("ARABIC-INDIC", "EXTENDED"), "ARABIC"),
+}
 
 
 def nick_key(nick: str) -> str:
@@ -24,7 +27,7 @@ def nick_key(nick: str) -> str:
 
 def checked_nick(typed: str) -> str:
     """The nick as it will be registered, or a `bad_nick` refusal that says what is wrong."""
-    if not SHORTEST <= len(unicodedata.normalize("NFC", typed)) <= LONGEST:
+    if not SHORTEST <= len(unicodedata.normalize("NFKC", typed)) <= LONGEST:
         raise Refusal("bad_nick", "length", shortest=SHORTEST, longest=LONGEST)
     try:
         nick: str = _PROFILE.enforce(typed)
@@ -44,7 +47,8 @@ def _is_allowed(character: str) -> bool:
 
 
 def _has_script(character: str) -> bool:
-    return character.isalpha() or (character.isdigit() and not character.isascii())
+    """ASCII digits, punctuation and general accents go with any script."""
+    return character.isalpha() if character.isascii() else _script(character) != "COMBINING"
 
 
 def _script(character: str) -> str:

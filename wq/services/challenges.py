@@ -53,7 +53,8 @@ class Challenges:
     ) -> None:
         self._clock, self._store, self._players, self._pushes = clock, store, players, pushes
         self._matches, self._duels, self._seconds = matches, duels, seconds
-        self._ids = count(1)
+        # Clients show each id once, and may outlive a restart.
+        self._ids = count(int(clock.seconds() * 1000))
         self._involving: dict[str, list[_Pending]] = {}
         players.on_arrival.append(self._repeat_for)
         players.on_departure.append(self._cancel_all)

@@ -33,7 +33,8 @@ class Friendships:
         nick = session.nick
         other = await other_player(self._store, nick, command.nick)
         await self._store.remove_friendship(nick, other.nick)
-        self._part(nick, other.nick)
+        self._challenges.cancel_between(nick, other.nick)
+        self._players.tell(other.nick, FriendRemoved(nick))
         return About(other.nick)
 
     @handles(Block)
@@ -41,8 +42,10 @@ class Friendships:
         nick = session.nick
         other = await other_player(self._store, nick, command.nick)
         await self._store.block(nick, other.nick)
+        # They may have become friends, and one challenged the other, while the block waited for the disk.
+        self._challenges.cancel_between(nick, other.nick)
         if nick in other.friends:
-            self._part(nick, other.nick)
+            self._players.tell(other.nick, FriendRemoved(nick))
         return About(other.nick)
 
     @handles(Unblock)
@@ -60,10 +63,6 @@ class Friendships:
             for nick in sorted(account.friends, key=nick_key)
         ]
         return FriendList(friends, sorted(account.blocked, key=nick_key))
-
-    def _part(self, nick: str, other: str) -> None:
-        self._challenges.cancel_between(nick, other)
-        self._players.tell(other, FriendRemoved(nick))
 
     async def _announce(self, nick: str) -> None:
         account = await self._store.account(nick)

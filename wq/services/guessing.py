@@ -25,7 +25,7 @@ class Guessing:
         while self._attempts and next(iter(self._attempts.values()))[1] < now - FORGET_SECONDS:
             self._attempts.popitem(last=False)
         count, latest = self._attempts.get((nick, address), (0, now))
-        if count >= FREE_ATTEMPTS:
+        if count >= FREE_ATTEMPTS and latest <= now:  # Or else the wall clock was set back.
             wait = latest + min(2 ** (count - FREE_ATTEMPTS), LONGEST_WAIT_SECONDS) - now
             if wait > 0:
                 raise Refusal("rate_limited", "guessing", seconds=math.ceil(wait))
