@@ -2,6 +2,7 @@
 
 from benchmarks.scenarios.answers import PACED, SATURATED
 from benchmarks.scenarios.duels import DUELS
+from benchmarks.scenarios.dungeon import DUNGEON
 from benchmarks.scenarios.memory import MEMORY
 
-SCENARIOS = {scenario.name: scenario for scenario in (SATURATED, PACED, DUELS, MEMORY)}
+SCENARIOS = {scenario.name: scenario for scenario in (SATURATED, PACED, DUELS, MEMORY, DUNGEON)}
