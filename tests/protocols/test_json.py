@@ -62,7 +62,7 @@ class Requests(SynchronousTestCase):
 
     def test_only_seven_commands_work_before_login(self):
         def is_open(row):
-            arguments = {argument.name: "x" for argument in row.arguments if argument.required}
+            arguments = {each.name: "x" if each.type is str else 1 for each in row.arguments if each.required}
             return self.world.json().ask(row.name, **arguments).get("code") != "not_logged_in"
 
         allowed = {"register", "login", "resume", "help", "lang", "ping", "quit"}
