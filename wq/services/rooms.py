@@ -7,7 +7,7 @@ from random import Random
 from wq.catalogue import english_term
 from wq.domain.refusal import Refusal, require_within
 from wq.domain.replies import OK, About, Reply
-from wq.domain.terms import Language
+from wq.domain.terms import Language, Level
 from wq.domain.typechallenge.messages import (
     InRoom,
     Invite,
@@ -18,6 +18,7 @@ from wq.domain.typechallenge.messages import (
     Typing,
     TypingInvited,
 )
+from wq.domain.typechallenge.modes import MODES
 from wq.domain.typechallenge.room import Room
 from wq.domain.typechallenge.words import typing_words
 from wq.domain.words import Selection
@@ -68,6 +69,10 @@ class TypingRooms:
     async def invite(self, session: Session, command: Invite) -> About:
         friend = await online_friend(self._store, self._players, session, command.nick)
         _, room = self._room_of(session.nick)
+        if friend in room.players:
+            raise Refusal("bad_request", "in_room", nick=friend)
+        if self._matches.is_busy(friend):
+            raise Refusal("busy", nick=friend)
         room.require_space()
         self._players.tell(friend, TypingInvited(room.number, session.nick, room.settings.mode))
         return About(friend)
@@ -80,9 +85,7 @@ class TypingRooms:
         settings = RoundSettings(
             command.mode or old.mode,
             command.language or old.language,
-            self._library.selection(
-                None if level == "any" else level, None if english_term(topic or "") == "any" else topic, needed=1
-            ),
+            self._selection(None if level == "any" else level, None if english_term(topic or "") == "any" else topic),
             old.goal if command.goal is None else require_within("goal", command.goal, 10, 5000),
         )
         pool = self._pool(settings)
@@ -91,11 +94,20 @@ class TypingRooms:
 
     def _open(self, nick: str, command: Typing) -> tuple[Match, Room]:
         self._matches.require_free(nick)
-        selection = self._library.selection(command.level, command.topic, needed=1)
+        selection = self._selection(command.level, command.topic)
         settings = RoundSettings(command.mode or "solo", command.language or "it", selection)
         room = Room(self._free_number(), settings, self._pool(settings), self._random, new_id)
         self._rooms[room.number] = Match(room, on_end=lambda: self._rooms.pop(room.number)), room
         return self._rooms[room.number]
+
+    def _selection(self, level: Level | None, topic: str | None) -> Selection:
+        """In a typed line, a misspelt mode lands in `topic`."""
+        try:
+            return self._library.selection(level, topic, needed=1)
+        except Refusal as refusal:
+            if isinstance(choices := refusal.details.get("choices"), list):
+                raise Refusal("unknown_topic", "or_mode", typed=topic, choices=[*MODES, *choices]) from None
+            raise
 
     def _free_number(self) -> int:
         while (number := self._random.randrange(1000, 10_000 + 10 * len(self._rooms))) in self._rooms:

@@ -4,6 +4,7 @@ import math
 
 from wq.domain.typechallenge import messages
 from wq.domain.typechallenge.messages import RoundSettings, TypingRoom
+from wq.domain.typechallenge.words import typed_key
 from wq.text.voice import Lines, Voice, wording
 
 
@@ -39,6 +40,7 @@ def tallies_table(voice: Voice, ended: messages.TypingEnded) -> Lines:
 
 @wording
 def _in_room(voice: Voice, message: messages.InRoom) -> Lines:
+    voice.is_typing = False  # An aborted round has no ending of its own.
     return []
 
 
@@ -70,11 +72,27 @@ def _room(voice: Voice, message: TypingRoom) -> Lines:
     if voice.is_typing:
         return []
     title = voice.say("room", room=message.room, settings=settings_line(voice, message.settings), host=message.host)
-    if message.running:
-        return [title, voice.say("watching")]
-    wait = [] if message.seconds is None else [voice.say("starts_in", seconds=math.ceil(message.seconds))]
-    members = members_table(voice, message) if message.settings.mode != "solo" else []
-    return [title, *members, *wait, voice.say("lobby_hint")]
+    return [title, *_members(voice, message), _what_next(voice, message)]
+
+
+def _members(voice: Voice, room: TypingRoom) -> Lines:
+    """One line where that will do, because it is printed again at every change."""
+    mode = room.settings.mode
+    if mode == "teams" or (mode == "battle" and any(each.handicap is not None for each in room.members)):
+        return members_table(voice, room)
+    states = (f"{each.nick} ({voice.label(f'state_{each.state}')})" for each in room.members)
+    return [", ".join(states)] if len(room.members) > 1 else []
+
+
+def _what_next(voice: Voice, room: TypingRoom) -> str:
+    if room.running:
+        return voice.say("round_is_on")
+    if room.seconds is not None:
+        unready = ", ".join(each.nick for each in room.members if each.state == "settings")
+        return voice.say("waiting_for", nicks=unready, seconds=math.ceil(room.seconds))
+    if len(room.members) == 1 and room.settings.mode != "solo":
+        return voice.say("needs_company", room=room.room)
+    return voice.say("lobby_hint")
 
 
 @wording
@@ -96,8 +114,14 @@ def _started(voice: Voice, message: messages.TypingStarted) -> Lines:
 
 @wording
 def _word(voice: Voice, message: messages.TypingWord) -> Lines:
-    line = voice.say("typing_word", word=message.word, seconds=round(message.ms / 1000))
+    line = voice.say("typing_word", word=_with_plain_spelling(message.word), seconds=math.ceil(message.ms / 1000))
     return [f"{line} {voice.say('sent_by', nick=message.from_)}" if message.from_ else line]
+
+
+def _with_plain_spelling(word: str) -> str:
+    """For keyboards with no accents."""
+    plain = typed_key(word)
+    return f"{word} / {plain}" if plain.isascii() and not word.isascii() else word
 
 
 @wording
@@ -113,12 +137,14 @@ def _missed(voice: Voice, message: messages.TypingMissed) -> Lines:
 
 @wording
 def _standings(voice: Voice, message: messages.TypingStandings) -> Lines:
-    """Only for watchers: it would bury a typist's words."""
+    """A typist is only told who is out: more would bury their words."""
+    if voice.is_typing:
+        return [voice.say("is_out", nick=each.nick) for each in message.players if not each.lives]
     figures = (
         voice.say("standing", nick=each.nick, score=each.score, lives=each.lives, wpm=each.wpm)
         for each in message.players
     )
-    return [] if voice.is_typing else [" | ".join(figures)]
+    return [" | ".join(figures)]
 
 
 @wording

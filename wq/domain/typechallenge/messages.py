@@ -98,8 +98,10 @@ class Team(Move[Reply]):
 
 @command("handicap", group="typing")
 class Handicap(Move[Reply]):
+    """With no `percent` it is automatic again."""
+
     nick: str
-    percent: int
+    percent: int | None = None
 
 
 @command("ready", "pronto", "pronta", group="typing")
@@ -191,6 +193,7 @@ class TypingTaken(Event):
 
     word_id: int
     nick: str
+    word: str
 
 
 @event("typing_missed")

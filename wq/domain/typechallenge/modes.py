@@ -24,6 +24,7 @@ class Mode:
         return not any(screen.lives for screen in screens)
 
     def winners(self, screens: Sequence[Screen]) -> list[Typist]:
+        """`screens` are those of the players who did not give up."""
         return []
 
 

@@ -1,10 +1,12 @@
 """How fast words come. A typist of 40 words a minute lasts about two minutes."""
 
+import math
+
 LEAD_IN_SECONDS = 1.5
 LONGEST_ROUND_SECONDS = 900.0
 
-BRISKEST_WPM = 100
-"""An empty screen gets its next word early, but no faster than this."""
+SHORTEST_GAP_SECONDS = 0.85
+"""Between a typist's words, on average, with those that opponents send. It bounds the bandwidth."""
 
 HUMAN_LIMIT_WPM = 250
 
@@ -25,8 +27,9 @@ def speed(key_count: int, seconds: float) -> float:
 
 
 def demanded_wpm(elapsed: float) -> float:
-    return 16 + 0.3 * elapsed
+    return 16 + 0.35 * elapsed
 
 
 def display_seconds(elapsed: float) -> float:
-    return max(4.0, 8 - elapsed / 50)
+    """It has no floor, so that it also beats a typist who can keep up with the shortest gap."""
+    return 8 * math.pow(0.5, elapsed / 180)

@@ -33,10 +33,13 @@ class _Member:
     nick: str
     totals: Totals
     team: int
+    joined: float
     state: State = "connecting"
     handicap: int | None = None
     clock: ClientClock = Factory(ClientClock)
     dropped_until: float = math.inf
+    unheard_ending: messages.TypingEnded | None = None
+    sat_out: bool = False
 
     def signal(self, signal: Signal) -> None:
         self.state = after(self.state, signal)
@@ -70,12 +73,12 @@ class Room(Game):
 
     def require_space(self) -> None:
         if len(self._members) >= MODES[self.settings.mode].most:
-            raise Refusal("room_full")
+            raise Refusal("room_full", "solo") if self.settings.mode == "solo" else Refusal("room_full")
 
     def join(self, nick: str, totals: Totals, now: float) -> Mail:
         self.require_space()
         sizes = Counter(member.team for member in self._members.values())
-        self._members[nick] = member = _Member(nick, totals, team=1 if sizes[1] <= sizes[2] else 2)
+        self._members[nick] = member = _Member(nick, totals, team=1 if sizes[1] <= sizes[2] else 2, joined=now)
         member.signal("round_in_progress" if self._is_running else "game_init")
         self._has_changed = True
         return self._welcome(member, now)
@@ -101,7 +104,8 @@ class Room(Game):
                 self._adjusted(nick, move.nick).team = require_within("team", move.team, 1, messages.MOST_TEAMS)
                 self._has_changed = True
             case messages.Handicap():
-                self._adjusted(nick, move.nick).handicap = require_within("percent", move.percent, 0, 100)
+                percent = move.percent and require_within("percent", move.percent, 0, 100)
+                self._adjusted(nick, move.nick).handicap = percent
                 self._has_changed = True
             case _:
                 raise Refusal("not_playing")
@@ -118,8 +122,10 @@ class Room(Game):
         result, self._unannounced = self._unannounced, None
         assert result is not None
         bests = [member.nick for member in self._members.values() if self._credit(member, result)]
-        self._tell_all(messages.TypingEnded(result.winners, result.players, result.seconds, bests))
+        ending = messages.TypingEnded(result.winners, result.players, result.seconds, bests)
+        self._tell_all(ending)
         for member in self._members.values():
+            member.unheard_ending = None if member.dropped_until == math.inf else ending
             member.signal("game_end")
             self._probe(member, now)
         self._has_changed = True
@@ -136,6 +142,9 @@ class Room(Game):
     def reconnect(self, nick: str, now: float) -> Mail:
         member = self._members[nick]
         member.dropped_until = math.inf
+        if member.unheard_ending:
+            self._mail.append((nick, member.unheard_ending))
+            member.unheard_ending = None
         self._mail.append((nick, self._view(now)))
         if self._round and member.state == "running":
             self._round.show(nick, now)
@@ -173,7 +182,7 @@ class Room(Game):
 
     def _remove(self, member: _Member, farewell: messages.TypingLeft, now: float) -> None:
         del self._members[member.nick]
-        if self._round and member.state in ("running", "out"):
+        if self._round and member.state == "running":
             self._round.abandon(member.nick, now)
         self._mail.append((member.nick, farewell))
         self._has_changed = True
@@ -181,7 +190,7 @@ class Room(Game):
     def _credit(self, member: _Member, result: TypingResult) -> bool:
         """Whether the result is a personal best."""
         before = member.totals
-        if member.state != "waiting":
+        if member.nick in result.nicks():
             member.totals = result.credit(member.nick, before)
         return member.totals != before
 
@@ -213,12 +222,15 @@ class Room(Game):
             self._ready_until = math.inf
 
     def _stop_waiting(self, now: float) -> None:
-        """Start without the idle, or if that leaves too few, free their places."""
-        if len(self._in_state("ready")) >= MODES[self.settings.mode].fewest:
-            self._start(now)
-        else:
-            for member in self._in_state("settings"):
+        """Start without the idle. They lose their places if that leaves too few, or if it happens twice running."""
+        can_start = len(self._in_state("ready")) >= MODES[self.settings.mode].fewest
+        for member in self._in_state("settings"):
+            had_time = member.joined + READY_SECONDS <= now
+            if had_time and (member.sat_out or not can_start):
                 self._remove(member, messages.TypingLeft("idle"), now)
+        self._ready_until, self._has_changed = math.inf, True
+        if can_start:
+            self._start(now)
 
     def _start(self, now: float) -> None:
         ready = self._in_state("ready")
@@ -226,6 +238,7 @@ class Room(Game):
             for position, member in enumerate(ready):
                 member.team = position % 2 + 1
         for member in self._members.values():
+            member.sat_out = member.state != "ready"
             member.signal("game_start")
         typists = [Typist(member.nick, member.team, member.handicap, member.clock) for member in ready]
         self._round = Round(self.settings, typists, self._pool, self._random, now, self._mail)

@@ -1,10 +1,7 @@
 """One round, from its first word to its result."""
 
-from collections import deque
 from collections.abc import Sequence
 from random import Random
-
-from attrs import define
 
 from wq.domain.events import Event
 from wq.domain.typechallenge import pace
@@ -18,21 +15,9 @@ from wq.domain.typechallenge.messages import (
     TypingTaken,
 )
 from wq.domain.typechallenge.modes import MODES
-from wq.domain.typechallenge.screen import Screen, Word
-from wq.domain.typechallenge.typist import Typist, typed_key
-
-MOST_ERRORS_A_WORD = 100
-_JUST_TAKEN_SECONDS = 1.5
-
-
-@define
-class _Claim:
-    """A word that was just typed on a shared screen, where a teammate may have been at it too."""
-
-    word: Word
-    typist: Typist
-    typed: float
-    effort: float
+from wq.domain.typechallenge.screen import Claim, Screen, Word
+from wq.domain.typechallenge.typist import Typist
+from wq.domain.typechallenge.words import endless_words, typed_key
 
 
 class Round:
@@ -52,11 +37,10 @@ class Round:
         self._ends = self._start + pace.LONGEST_ROUND_SECONDS
         seed = random.random()
         self._screens = [
-            Screen(seated, pool, Random(seed) if self._mode.same_words else random, self._start, mail)
+            Screen(seated, endless_words(pool, Random(seed) if self._mode.same_words else random), self._start, mail)
             for seated in self._mode.seating(typists)
         ]
         self._seats = {typist.nick: (typist, screen) for screen in self._screens for typist in screen.typists}
-        self._claims: deque[_Claim] = deque(maxlen=2 * len(typists))
         for typist in typists:
             self.show(typist.nick, now)
 
@@ -87,36 +71,37 @@ class Round:
 
     def type(self, nick: str, move: Type, now: float) -> Typed:
         typist, screen = self._seats[nick]
-        typist.errors += min(max(move.errors, 0), MOST_ERRORS_A_WORD)
+        self.catch_up(now)  # A word past its time is missed, even if the timer has yet to say so.
+        if not screen.lives or self.is_over(now):
+            return Typed(False, None, typist.score)
+        typist.add_errors(move.errors)
         key, typed = typed_key(move.text), typist.clock.when(move.at, now)
-        if word := screen.find(key, now):
+        if word := screen.find(key):
             self._hit(typist, screen, word, typed, now)
             return Typed(True, word.id, typist.score)
-        claim = next((each for each in reversed(self._claims) if each.word.key == key), None)
-        if claim is None or claim.typist is typist or now - claim.typed > _JUST_TAKEN_SECONDS:
-            typist.errors += min(len(key), MOST_ERRORS_A_WORD)
-        elif typed < claim.typed:
-            self._overturn(claim, typist, typed, now)
-            return Typed(True, claim.word.id, typist.score)
+        word = screen.recall(key)
+        if word is None:  # One that has just gone was typed too late, not wrongly.
+            typist.add_errors(len(key))
+        elif word.claim and word.claim.typist is not typist and typed < word.claim.typed:
+            self._take_back(word, word.claim, typist)
+            _claim(word, typist, typed, now)
+            return Typed(True, word.id, typist.score)
         return Typed(False, None, typist.score)
 
     def abandon(self, nick: str, now: float) -> None:
         typist, screen = self._seats[nick]
-        typist.has_left = True
-        if screen.lives and all(each.has_left for each in screen.typists):
-            screen.knock_out(now)
+        screen.lose(typist, now)
 
     def result(self, id: str, now: float) -> TypingResult:
         tallies = sorted((typist.tally() for typist, _ in self._seats.values()), key=lambda tally: -tally.score)
-        winners = [typist.nick for typist in self._mode.winners(self._screens)]
+        stayed = [screen for screen in self._screens if not all(typist.has_left for typist in screen.typists)]
+        winners = [typist.nick for typist in self._mode.winners(stayed)] if stayed else []
         return TypingResult(id, now, self._settings, max(0, round(now - self._start)), tallies, winners)
 
     def _hit(self, typist: Typist, screen: Screen, word: Word, typed: float, now: float) -> None:
-        screen.remove(word, now)
-        effort = self._credit(typist, word, now)
-        if len(screen.typists) > 1:
-            screen.tell(TypingTaken(word.id, typist.nick), but=typist)
-            self._claims.append(_Claim(word, typist, typed, effort))
+        screen.remove(word)
+        _claim(word, typist, typed, now)
+        screen.tell(TypingTaken(word.id, typist.nick, word.text), but=typist)
         if word.sender is None:  # A sent word is never sent on, or two good typists would trade it for ever.
             opponents = self._mode.opponents(screen, self._screens)
             for opponent in opponents:
@@ -124,14 +109,13 @@ class Round:
                 if self._random.random() < chance:
                     opponent.add(word.text, now, typist.nick)
 
-    def _overturn(self, claim: _Claim, typist: Typist, typed: float, now: float) -> None:
-        claim.typist.credit(claim.word.text, claim.effort, count=-1)
+    def _take_back(self, word: Word, claim: Claim, quicker: Typist) -> None:
+        claim.typist.credit(word.text, claim.effort, count=-1)
         if not claim.typist.has_left:
-            self._mail.append((claim.typist.nick, TypingTaken(claim.word.id, typist.nick)))
-        claim.typist, claim.typed, claim.effort = typist, typed, self._credit(typist, claim.word, now)
+            self._mail.append((claim.typist.nick, TypingTaken(word.id, quicker.nick, word.text)))
 
-    def _credit(self, typist: Typist, word: Word, now: float) -> float:
-        effort = now - max(word.shown, typist.last_hit)
-        typist.credit(word.text, effort)
-        typist.last_hit = now
-        return effort
+
+def _claim(word: Word, typist: Typist, typed: float, now: float) -> None:
+    word.claim = Claim(typist, typed, effort=now - max(word.shown, typist.last_hit))
+    typist.credit(word.text, word.claim.effort)
+    typist.last_hit = now

@@ -1,7 +1,6 @@
 """One player in a room: their clock, and their figures in a round."""
 
 import math
-import unicodedata
 
 from attrs import define
 
@@ -10,17 +9,8 @@ from wq.domain.typechallenge.messages import Standing, TypingTally
 
 LARGEST_ALLOWANCE_SECONDS = 0.1
 
-_APOSTROPHE_FOR_ACCENT = str.maketrans({"\u0300": "'", "\u0301": "'", "’": "'", "`": "'"})
-
-
-def typed_key(text: str) -> str:
-    """Case is free, and `citta'` is `città`, because many keyboards have no accents."""
-    text = text.strip().lower()
-    return (
-        text
-        if text.isalpha() and text.isascii()
-        else unicodedata.normalize("NFD", text).translate(_APOSTROPHE_FOR_ACCENT)
-    )
+_MOST_ERRORS_A_WORD = 100
+_HIGHEST_WPM = 999
 
 
 @define
@@ -66,6 +56,9 @@ class Typist:
         self.hits += count
         self.effort += count * effort
 
+    def add_errors(self, count: int) -> None:
+        self.errors += min(max(count, 0), _MOST_ERRORS_A_WORD)
+
     def standing(self, lives: int) -> Standing:
         return Standing(self.nick, self.score, 0 if self.has_left else lives, self._wpm(), self._accuracy())
 
@@ -73,7 +66,7 @@ class Typist:
         return TypingTally(self.nick, self.score, self._wpm(), self._accuracy(), self._wpm() <= pace.HUMAN_LIMIT_WPM)
 
     def _wpm(self) -> int:
-        return round(pace.speed(self.score + self.hits, self.effort))
+        return min(round(pace.speed(self.score + self.hits, self.effort)), _HIGHEST_WPM)
 
     def _accuracy(self) -> float:
         return round(self.score / (self.score + self.errors), 2) if self.score else 0.0
