@@ -12,6 +12,9 @@ import msgspec
 import platformdirs
 from msgspec import Meta
 
+from wq.domain.langames.messages import LONGEST_RULES, MOST_PLAYERS
+from wq.domain.langames.options import checked_rules
+
 Port = Annotated[int, Meta(ge=0, le=65535)]
 Seconds = Annotated[float, Meta(gt=0, le=86400)]
 Points = Annotated[int, Meta(ge=0, le=1_000_000)]
@@ -54,6 +57,7 @@ class Settings:
     )
     port: Port = _setting(7420, "Line protocol on TCP, challenge pushes on UDP", _PORT)
     pyro_port: Port = _setting(7421, "Pyro5 registration", _PORT)
+    langames_port: Port = _setting(7422, "LANGAMES relay", _PORT)
     registration: Registration = _setting("open", "Who may sign up: open or closed", "open or closed")
     data_dir: Text = _setting(
         attrs.Factory(lambda: platformdirs.user_data_dir("word-quizzle", appauthor=False)),
@@ -76,6 +80,17 @@ class Settings:
     points_bonus: Points = _setting(3, "Extra points for the winner (Z)", _POINTS)
     commands_per_second: Annotated[float, Meta(ge=0, le=1e9)] = _setting(
         50.0, "Commands a second for each connection; 0 turns pacing off", "a number from 0 up"
+    )
+    langames_rules: str = _setting(
+        "", "The rules string that LANGAMES clients ask for", f"one line of up to {LONGEST_RULES} bytes", checked_rules
+    )
+    langames_max_players: Annotated[int, Meta(ge=1, le=MOST_PLAYERS)] = _setting(
+        MOST_PLAYERS, "Players at a LANGAMES table", f"a number from 1 to {MOST_PLAYERS}"
+    )
+    langames_auto_start: bool = _setting(False, "Start a LANGAMES table as soon as its sign-up closes", "true or false")
+    langames_draw: bool = _setting(False, "Draw who moves first at a LANGAMES table", "true or false")
+    langames_rounds: Annotated[int, Meta(ge=0)] = _setting(
+        0, "Rounds in a LANGAMES game; 0 sets no limit", "a whole number from 0 up"
     )
 
 

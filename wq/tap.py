@@ -14,7 +14,10 @@ from twisted.internet.defer import Deferred, maybeDeferred
 from twisted.internet.protocol import Factory
 from twisted.logger import Logger
 
+from wq.domain.langames.hall import Hall
+from wq.domain.langames.options import Options
 from wq.domain.words import WordList
+from wq.protocols.langames import Relay
 from wq.protocols.line import LineFactory
 from wq.protocols.listeners import Listener
 from wq.protocols.pyro import PyroFactory
@@ -50,6 +53,7 @@ class WordQuizzle(MultiService):
         pushes = Listener("WQ_PORT", lambda: udp.Port(self.line.number, datagrams, settings.host, reactor=reactor))
         pushes.setServiceParent(self)
         self.pyro = self._listen("pyro_port", PyroFactory(self.server.entrance))
+        self.langames = self._listen("langames_port", _relay(settings, reactor))
 
     def startService(self) -> None:
         try:
@@ -96,6 +100,7 @@ class WordQuizzle(MultiService):
             f"Words:      {len(self._words)}, translation service: {settings.translator_url}",
             f"Address:    {settings.host}" + (" (WQ_HOST=0.0.0.0 lets other machines in)" if is_private else ""),
             f"Pyro5:      PYRO:wq@{in_url}:{self.pyro.number}",
+            f"LANGAMES:   {host} port {self.langames.number}",
             f"Play:       telnet {host} {self.line.number}",
             "Word Quizzle is ready. Ctrl-C stops it.",
         ]
@@ -131,6 +136,17 @@ def _translator(settings: Settings, reactor: Any, store: Store) -> Translator | 
     from wq.services.mymemory import MyMemory  # treq and TLS are slow to import.
 
     return Translator(reactor, store, MyMemory.over(reactor, settings.translator_url, settings.translator_email))
+
+
+def _relay(settings: Settings, reactor: Any) -> Relay:
+    options = Options(
+        rules=settings.langames_rules,
+        max_players=settings.langames_max_players,
+        auto_start=settings.langames_auto_start,
+        draw=settings.langames_draw,
+        total_rounds=settings.langames_rounds,
+    )
+    return Relay(Hall(options, Random()), reactor, settings.commands_per_second)
 
 
 @contextmanager
