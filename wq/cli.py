@@ -1,22 +1,30 @@
-"""The `wq` command."""
+"""The `wq` command. Each subcommand imports only what it needs, so that all start quickly."""
 
 import argparse
 import os
-import sys
+import re
 from collections.abc import Sequence
-from importlib.metadata import version
-from typing import Any
 
-from wq.settings import Settings, add_flags, load_settings
+from wq.settings import Settings, add_flags, given_settings, load_settings
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="wq", description="Word Quizzle, a word-game server.")
-    parser.add_argument("--version", action="version", version=version("word-quizzle"))
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
     serve = commands.add_parser("serve", help="run the server")
     add_flags(serve)
+    serve.add_argument("--private", action="store_true", help=argparse.SUPPRESS)
     serve.set_defaults(run=_serve)
+
+    play = commands.add_parser("play", help="play in this terminal")
+    play.add_argument("address", nargs="?", metavar="HOST[:PORT]", help="the server; by default the last one used")
+    play.add_argument("--local", action="store_true", help="play alone, on a private server started for the purpose")
+    play.add_argument("--lang", choices=["en", "it"], help="the language of the screens")
+    add_flags(play, "port", "pyro_port")
+    play.set_defaults(run=_play)
+
+    commands.add_parser("version", help="print the version").set_defaults(run=_version)
     flags = parser.parse_args(arguments)
     flags.run(flags)
 
@@ -30,15 +38,23 @@ def settings_from(arguments: Sequence[str], program: str) -> Settings:
 
 def _serve(flags: argparse.Namespace) -> None:
     settings = load_settings(vars(flags), os.environ)
+    from wq.serve import serve, serve_privately
 
-    from twisted.internet import reactor as installed
-    from twisted.logger import globalLogBeginner, textFileLogObserver
+    (serve_privately if flags.private else serve)(settings)
 
-    from wq.tap import make_service
 
-    reactor: Any = installed
-    service = make_service(settings)
-    globalLogBeginner.beginLoggingTo([textFileLogObserver(sys.stdout)], redirectStandardIO=False)
-    service.startService()
-    reactor.addSystemEventTrigger("before", "shutdown", service.stopService)
-    reactor.run()
+def _play(flags: argparse.Namespace) -> None:
+    """Unlike the server's, this host may be a name."""
+    host = flags.address or os.environ.get("WQ_HOST") or None
+    if with_port := re.fullmatch(r"(\[.+\]|[^:]+):(\w+)", host or ""):
+        host, flags.port = with_port[1], with_port[2]
+    given = given_settings(vars(flags), os.environ, "port", "pyro_port")
+    from wq.client.terminal.main import play
+
+    play(host and host.strip("[]"), given.get("port"), given.get("pyro_port"), flags.lang, flags.local)
+
+
+def _version(flags: argparse.Namespace) -> None:
+    from importlib.metadata import version
+
+    print(version("word-quizzle"))

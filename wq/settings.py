@@ -113,7 +113,12 @@ def add_flags(parser: argparse.ArgumentParser, *names: str) -> None:
 
 
 def load_settings(flags: Mapping[str, Any], environment: Mapping[str, str]) -> Settings:
-    """Raises `BadSetting`. An empty variable counts as unset."""
+    """Raises `BadSetting`."""
+    return Settings(**given_settings(flags, environment))
+
+
+def given_settings(flags: Mapping[str, Any], environment: Mapping[str, str], *names: str) -> dict[str, Any]:
+    """Those of the named settings, or of all, that have been set. An empty variable counts as unset."""
     config = flags.get("config") or environment.get("WQ_CONFIG")
     in_file = _read_config(Path(config)) if config else {}
     values = {}
@@ -125,12 +130,12 @@ def load_settings(flags: Mapping[str, Any], environment: Mapping[str, str]) -> S
             (f"{name} in {config} ({variable})", in_file.pop(name, None)),
         ]
         for source, given in sources:
-            if given is not None:
+            if given is not None and (name in names or not names):
                 values[name] = _converted(field, source, given)
                 break
     for name in in_file:
         raise BadSetting(f"{name} in {config}", "there is no such setting")
-    return Settings(**values)
+    return values
 
 
 def _read_config(path: Path) -> dict[str, Any]:

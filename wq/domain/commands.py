@@ -10,8 +10,11 @@ from wq.domain.terms import Language, Level
 
 @command("register", "registra_utente", "registra", group="account", public=True)
 class Register(Command[About]):
+    """`language` is for Pyro5, which has no `lang`."""
+
     nick: str
     password: Secret
+    language: ForPrograms[Language | None] = None
 
 
 @command("login", "accedi", group="account", public=True)

@@ -39,7 +39,7 @@ class PyroProtocol(Protocol):
     def reply(self, outcome: Reply | Refusal, tag: Any) -> None:
         result = {"code": "ok"}
         if isinstance(outcome, Refusal):
-            result = {"code": outcome.code, "message": explain("en", outcome)}
+            result = {"code": outcome.code, "message": explain(self._session.language, outcome)}
         self._send(protocol.MSG_RESULT, tag, result)
 
     def tell(self, event: Event) -> None:

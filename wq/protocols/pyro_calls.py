@@ -56,7 +56,9 @@ def invoked(serializer: int, payload: bytes) -> Register | Refusal:
         command = Register(*call.params, **(call.kwargs or {}))
     except TypeError:
         command = None
-    if command is None or not (_is_text(command.nick) and _is_text(command.password)):
+    if command is None or not (
+        _is_text(command.nick) and _is_text(command.password) and command.language in (None, "en", "it")
+    ):
         return Refusal("bad_request", problem="the arguments are two strings, nick and password")
     return command
 

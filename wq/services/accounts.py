@@ -32,6 +32,7 @@ class Accounts:
 
     @handles(Register)
     async def register(self, session: Session, command: Register) -> About:
+        session.language = command.language or session.language
         if self._registration == "closed":
             raise Refusal("registration_closed")
         nick = checked_nick(command.nick)

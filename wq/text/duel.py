@@ -7,6 +7,7 @@ from attrs import astuple
 from wq.catalogue import say
 from wq.domain.events import Challenged, ChallengeEnded, DuelEnded, DuelStarted, OpponentLeft, Progress
 from wq.domain.replies import ChallengeMade, PastDuel, Verdict
+from wq.domain.results import ReviewedWord
 from wq.text.voice import Lines, Voice, wording
 
 _ANSWER_WIDTH = 24
@@ -75,10 +76,19 @@ def _duel_ended(voice: Voice, message: DuelEnded) -> Lines:
 
 @wording
 def _past_duel(voice: Voice, message: PastDuel) -> Lines:
+    return [
+        *review_table(voice, message.review),
+        "",
+        *voice.table("nick right wrong unanswered points bonus", map(astuple, message.players)),
+        voice.say("winner", nick=message.winner) if message.winner else voice.say("tie"),
+    ]
+
+
+def review_table(voice: Voice, review: list[ReviewedWord]) -> Lines:
     def mark(correct: bool | None) -> str:
         return "-" if correct is None else voice.label("mark_right" if correct else "mark_wrong")
 
-    words = [
+    rows = [
         (
             each.word,
             (each.answer or "-")[:_ANSWER_WIDTH],
@@ -86,11 +96,6 @@ def _past_duel(voice: Voice, message: PastDuel) -> Lines:
             mark(each.correct),
             mark(each.opponent_correct),
         )
-        for each in message.review
+        for each in review
     ]
-    return [
-        *voice.table("word your_answer expected you opponent", words),
-        "",
-        *voice.table("nick right wrong unanswered points bonus", map(astuple, message.players)),
-        voice.say("winner", nick=message.winner) if message.winner else voice.say("tie"),
-    ]
+    return voice.table("word your_answer expected you opponent", rows)

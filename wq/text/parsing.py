@@ -54,7 +54,7 @@ def parse(line: str) -> Draft:
     required = [argument for argument in draft.row.arguments if argument.required]
     for argument in required:
         word, rest = (rest, "") if argument.phrase and argument is required[-1] else _next_word(rest)
-        if not (_fill(draft, argument, word) if word else argument.secret):
+        if not (fill(draft, argument, word) if word else argument.secret):
             raise _misuse(draft.row)
     for word in rest.split():
         if draft.row.tabular and word.casefold() == "json":
@@ -62,7 +62,7 @@ def parse(line: str) -> Draft:
             continue
         label, _, value = word.rpartition("=")
         free = (each for each in draft.row.arguments if each.name not in draft.values)
-        if not any(_fill(draft, each, value) for each in free if label.casefold() in ("", each.name)):
+        if not any(fill(draft, each, value) for each in free if label.casefold() in ("", each.name)):
             raise _misuse(draft.row)
     return draft
 
@@ -86,7 +86,7 @@ def _next_word(text: str) -> tuple[str, str]:
     return word, rest
 
 
-def _fill(draft: Draft, argument: Argument, word: str) -> bool:
+def fill(draft: Draft, argument: Argument, word: str) -> bool:
     try:
         value = english_term(word) if choices(argument) else word
         is_text = str in (argument.type, *get_args(argument.type))  # A nick can be "null".

@@ -46,6 +46,10 @@ def _in_room(voice: Voice, message: messages.InRoom) -> Lines:
 
 @wording
 def _rooms(voice: Voice, message: messages.RoomList) -> Lines:
+    return [*rooms_table(voice, message.rooms), voice.say("join_hint")] if message.rooms else [voice.say("no_rooms")]
+
+
+def rooms_table(voice: Voice, rooms: list[messages.RoomSummary]) -> Lines:
     rows = [
         (
             each.room,
@@ -55,11 +59,9 @@ def _rooms(voice: Voice, message: messages.RoomList) -> Lines:
             each.players,
             voice.label("state_running" if each.running else "open"),
         )
-        for each in message.rooms
+        for each in rooms
     ]
-    if not rows:
-        return [voice.say("no_rooms")]
-    return [*voice.table("room mode words host players status", rows), voice.say("join_hint")]
+    return voice.table("room mode words host players status", rows)
 
 
 @wording

@@ -1,0 +1,1 @@
+"""What is on show and what each key does. Nothing here draws."""

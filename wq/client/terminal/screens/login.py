@@ -1,0 +1,69 @@
+"""Logging in and signing up."""
+
+from typing import TYPE_CHECKING
+
+from wq.catalogue import say
+from wq.client.terminal.fields import Choice, TextField
+from wq.client.terminal.screens.dialogs import Form
+from wq.client.terminal.screens.screen import Action
+from wq.domain.commands import Lang
+from wq.domain.replies import LanguageSet, LoggedIn
+
+if TYPE_CHECKING:
+    from wq.client.terminal.app import App
+
+
+class LoginScreen(Form):
+    def __init__(self, app: "App") -> None:
+        self.is_new = self.is_waiting = False
+        self._nick, self._password, self._repeat = TextField(), TextField(secret=True), TextField(secret=True)
+        self._remember = Choice("", [])
+        super().__init__(app, "", {})
+        self._lay_out()
+
+    def exits(self) -> list[Action]:
+        return [
+            Action("f2", "log_in" if self.is_new else "sign_up", self._switch),
+            Action("f4", "language", lambda: self.app.run(Lang())),
+            Action("ctrl-c", "quit"),
+        ]
+
+    def saw(self, message: object) -> bool:
+        if isinstance(message, LanguageSet):
+            self._lay_out()
+        return isinstance(message, LanguageSet)
+
+    def submit(self) -> None:
+        if self.is_new and self._password.text != self._repeat.text:
+            self.fail(self.app.say("passwords_differ"))
+        elif not self.is_waiting:
+            self.is_waiting = True
+            self.app.remembers = self._remember.value
+            self.app.await_reply(
+                self._enter_server(self._nick.text.strip(), self._password.text), "login", None, self.fail
+            )
+
+    def fail(self, problem: str) -> None:
+        super().fail(problem)
+        self.is_waiting = False
+        self._password.set("")
+        self._repeat.set("")
+        self.focus = 0 if self.is_new else 1
+
+    async def _enter_server(self, nick: str, password: str) -> LoggedIn:
+        if self.is_new:
+            await self.app.client.register(nick, password)
+        return await self.app.client.login(nick, password)
+
+    def _switch(self) -> None:
+        self.is_new, self.problem, self.focus = not self.is_new, "", 0
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        app = self.app
+        self.title = say(app.language, "help.register" if self.is_new else "help.login")
+        self._remember.options = [(False, app.say("no")), (True, app.say("yes"))]
+        repeat = {"repeat": self._repeat} if self.is_new else {}
+        self.fields = {"nick": self._nick, "password": self._password, **repeat, "remember": self._remember}
+        for name, field in self.fields.items():
+            field.label = say(app.language, f"argument.{name}")

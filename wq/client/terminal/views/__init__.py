@@ -1,0 +1,1 @@
+"""Drawing the app on a canvas. Views read state and never change it."""

@@ -1,0 +1,97 @@
+"""What surrounds every screen: the title, offers, notices and the keys."""
+
+import math
+import textwrap
+from collections.abc import Callable
+from typing import Any
+
+from wq.catalogue import MESSAGES, say
+from wq.client.terminal.app import App
+from wq.client.terminal.canvas import Canvas, Picture
+from wq.client.terminal.offers import Offer
+from wq.client.terminal.screens.command_line import CommandLine
+from wq.client.terminal.screens.dialogs import CommandForm, Menu, Pager
+from wq.client.terminal.screens.duel import DuelScreen, ReviewScreen
+from wq.client.terminal.screens.dungeon import DungeonScreen
+from wq.client.terminal.screens.home import HomeScreen
+from wq.client.terminal.screens.login import LoginScreen
+from wq.client.terminal.screens.room import RoomScreen
+from wq.client.terminal.screens.rooms import RoomsScreen
+from wq.client.terminal.screens.screen import Action
+from wq.client.terminal.views import dialogs, duel, dungeon, home, typing
+from wq.text.layout import width
+
+FEWEST_ROWS, FEWEST_COLUMNS = 16, 50
+
+_VIEWS: dict[type, Callable[[Any, Canvas], None]] = {
+    LoginScreen: dialogs.login,
+    HomeScreen: home.home,
+    DuelScreen: duel.duel,
+    ReviewScreen: duel.review,
+    RoomsScreen: typing.rooms,
+    RoomScreen: typing.room,
+    DungeonScreen: dungeon.dungeon,
+    Pager: dialogs.pager,
+    Menu: dialogs.menu,
+    CommandForm: dialogs.form,
+    CommandLine: dialogs.command_line,
+}
+
+
+def draw(app: App, rows: int, columns: int) -> Picture:
+    canvas = Canvas(rows, columns)
+    if rows < FEWEST_ROWS or columns < FEWEST_COLUMNS:
+        notice = app.say("too_small", columns=FEWEST_COLUMNS, rows=FEWEST_ROWS)
+        canvas.lines(0, textwrap.wrap(notice, max(1, columns)), "warning")
+        return canvas.picture
+    _title(app, canvas)
+    keys = _key_lines(app, (app.dialog or app.screen).actions(), columns)
+    notice, is_bad, until = app.notice
+    notices = textwrap.wrap(notice, columns - 2)[:2] if app.now() < until else []
+    body = canvas.area(2, 1, rows - 2 - max(2, len(keys)) - max(1, len(notices)), columns - 2)
+    for screen in filter(None, (app.screen, app.dialog)):
+        canvas.picture.cursor = None
+        _VIEWS[type(screen)](screen, body)
+    canvas.area(body.top + body.rows, 1, 2, columns - 2).lines(0, notices, "bad" if is_bad else "good")
+    for row, line in enumerate(keys, rows - len(keys)):
+        _put_keys(canvas, row, 1, line)
+    if offer := app.offers.current(app.now()):
+        _offer(app, offer, canvas.area(1, 1, 4, columns - 2))
+    return canvas.picture
+
+
+def _title(app: App, canvas: Canvas) -> None:
+    client = app.client
+    canvas.fill(0, "banner")
+    canvas.put(0, 1, "WORD QUIZZLE", "banner")
+    who = f"{client.nick} @ " if client.nick else ""
+    canvas.area(0, 15, 1, canvas.columns - 16).right(0, f"{who}{client.host}:{client.port}", "banner")
+    if not app.is_connected:
+        canvas.centre(1, app.say("retrying" if app.has_failed else "connecting"), "bad" if app.has_failed else "dim")
+
+
+def _offer(app: App, offer: Offer, canvas: Canvas) -> None:
+    inside = canvas.area(0, max(0, canvas.columns - 50), 4, 50).box(f"{math.ceil(offer.expires - app.now())} s")
+    inside.put(0, 0, app.say(offer.key, **offer.details), "warning")
+    actions = [Action("f2", "accept"), Action("f3", "decline")] if offer.yes else [Action("f3", "cancel")]
+    _put_keys(inside, 1, 0, _key_lines(app, actions, inside.columns)[0])
+
+
+def _key_lines(app: App, actions: list[Action], columns: int) -> list[list[tuple[str, str]]]:
+    lines: list[list[tuple[str, str]]] = [[]]
+    used = 0
+    for action in actions:
+        key = MESSAGES[app.language].get(f"keycap.{action.key}", action.key)
+        label = say(app.language, f"key.{action.label}")
+        needed = width(key) + width(label) + 3
+        if used + needed > columns:
+            lines.append([])
+            used = 0
+        lines[-1].append((key, label))
+        used += needed
+    return lines
+
+
+def _put_keys(canvas: Canvas, row: int, column: int, keys: list[tuple[str, str]]) -> None:
+    for key, label in keys:
+        column = canvas.put(row, canvas.put(row, column, key, "accent") + 1, label) + 2
