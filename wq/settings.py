@@ -58,6 +58,7 @@ class Settings:
     port: Port = _setting(7420, "Line protocol on TCP, challenge pushes on UDP", _PORT)
     pyro_port: Port = _setting(7421, "Pyro5 registration", _PORT)
     langames_port: Port = _setting(7422, "LANGAMES relay", _PORT)
+    http_port: Port = _setting(7480, "Browser client at /, WebSocket at /ws, /healthz", _PORT)
     registration: Registration = _setting("open", "Who may sign up: open or closed", "open or closed")
     data_dir: Text = _setting(
         attrs.Factory(lambda: platformdirs.user_data_dir("word-quizzle", appauthor=False)),

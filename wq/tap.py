@@ -11,7 +11,6 @@ from typing import Any
 from twisted.application.service import MultiService
 from twisted.internet import udp
 from twisted.internet.defer import Deferred, maybeDeferred
-from twisted.internet.protocol import Factory
 from twisted.logger import Logger
 
 from wq.domain.langames.hall import Hall
@@ -23,6 +22,7 @@ from wq.protocols.listeners import Listener
 from wq.protocols.pyro import PyroFactory
 from wq.protocols.transport import BatchingPort
 from wq.protocols.udp import ChallengeDatagrams
+from wq.protocols.web.site import Site
 from wq.services.passwords import Passwords
 from wq.services.server import Server
 from wq.services.store.folder import DataFolder
@@ -53,6 +53,7 @@ class WordQuizzle(MultiService):
         pushes = Listener("WQ_PORT", lambda: udp.Port(self.line.number, datagrams, settings.host, reactor=reactor))
         pushes.setServiceParent(self)
         self.pyro = self._listen("pyro_port", PyroFactory(self.server.entrance))
+        self.http = self._listen("http_port", Site(self.server.entrance))
         self.langames = self._listen("langames_port", _relay(settings, reactor))
 
     def startService(self) -> None:
@@ -84,7 +85,7 @@ class WordQuizzle(MultiService):
         workers.setServiceParent(self)
         return workers
 
-    def _listen(self, setting: str, factory: Factory) -> Listener:
+    def _listen(self, setting: str, factory: Any) -> Listener:
         host, number = self._settings.host, getattr(self._settings, setting)
         listener = Listener(variable_of(setting), lambda: BatchingPort(self._reactor, host, number, factory))
         listener.setServiceParent(self)
@@ -101,7 +102,8 @@ class WordQuizzle(MultiService):
             f"Address:    {settings.host}" + (" (WQ_HOST=0.0.0.0 lets other machines in)" if is_private else ""),
             f"Pyro5:      PYRO:wq@{in_url}:{self.pyro.number}",
             f"LANGAMES:   {host} port {self.langames.number}",
-            f"Play:       telnet {host} {self.line.number}",
+            f"Browser:    http://{in_url}:{self.http.number}/",
+            f"Terminal:   wq play {in_url}:{self.line.number}, or telnet {host} {self.line.number}",
             "Word Quizzle is ready. Ctrl-C stops it.",
         ]
 

@@ -13,7 +13,7 @@ from tests.support.world import WORDS, temporary_folder
 from wq.settings import Settings
 from wq.tap import WordQuizzle
 
-FREE_PORTS = {"port": 0, "pyro_port": 0, "langames_port": 0}
+FREE_PORTS = {"port": 0, "pyro_port": 0, "http_port": 0, "langames_port": 0}
 ENGLISH = {entry.word: entry.translations[0] for entry in WORDS}
 
 

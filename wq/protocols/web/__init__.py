@@ -1,0 +1,1 @@
+"""The HTTP port: the browser client, its WebSocket and the health check."""
