@@ -4,5 +4,6 @@ from benchmarks.scenarios.answers import PACED, SATURATED
 from benchmarks.scenarios.duels import DUELS
 from benchmarks.scenarios.dungeon import DUNGEON
 from benchmarks.scenarios.memory import MEMORY
+from benchmarks.scenarios.typechallenge import TYPING
 
-SCENARIOS = {scenario.name: scenario for scenario in (SATURATED, PACED, DUELS, MEMORY, DUNGEON)}
+SCENARIOS = {scenario.name: scenario for scenario in (SATURATED, PACED, DUELS, MEMORY, TYPING, DUNGEON)}
