@@ -1,0 +1,72 @@
+// The connection: requests with their replies, and coming back after a loss.
+import { emit, on } from "./bus.js";
+import { t } from "./i18n.js";
+
+const QUIET_MS = 8000;
+const LONGEST_RETRY_MS = 4000;
+
+/** One that nobody catches is shown to the player. */
+export class Refusal extends Error {
+  constructor({ code, message }) {
+    super(message);
+    this.code = code;
+  }
+}
+
+const awaited = [];
+let socket, timer;
+let failures = 0;
+let isReplaced = false;
+
+const lost = () => new Refusal({ code: "disconnected", message: t("not_connected") });
+
+export function request(cmd, args) {
+  return new Promise((resolve, reject) => {
+    if (socket?.readyState !== WebSocket.OPEN) throw lost();
+    socket.send(JSON.stringify({ cmd, ...args }));
+    awaited.push({ resolve, reject });
+  });
+}
+
+/** A hidden tab waits, or it would take the login from the one that the player is looking at. */
+export function connect() {
+  if (socket || isReplaced || document.hidden) return;
+  socket = new WebSocket(new URL("ws", location).href.replace("http", "ws"));
+  socket.onopen = () => emit("connected");
+  socket.onmessage = ({ data }) => receive(JSON.parse(data));
+  socket.onclose = drop;
+  schedule(drop, QUIET_MS);
+}
+
+export function drop() {
+  if (!socket) return;
+  socket.onopen = socket.onmessage = socket.onclose = null;
+  socket.close();
+  socket = null;
+  for (const { reject } of awaited.splice(0)) reject(lost());
+  if (!isReplaced) emit("disconnected");
+  schedule(connect, Math.min(250 * 2 ** failures++, LONGEST_RETRY_MS) * (0.5 + Math.random() / 2));
+}
+
+function schedule(action, ms) {
+  clearTimeout(timer);
+  timer = setTimeout(action, ms);
+}
+
+function receive(message) {
+  schedule(probe, QUIET_MS);
+  if (message.type === "ok") awaited.shift().resolve(message);
+  else if (message.type === "error") awaited.shift().reject(new Refusal(message));
+  else emit(message.type, message);
+}
+
+// A browser can take minutes to notice that a network has gone.
+function probe() {
+  request("ping");
+  schedule(drop, QUIET_MS / 2);
+}
+
+on("closing", ({ code }) => (isReplaced = code === "replaced"));
+for (const type of ["logged_in", "logged_out"]) on(type, () => (failures = 0));
+addEventListener("online", connect);
+document.addEventListener("visibilitychange", connect);
