@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -21,6 +22,7 @@ _TYPES = {
     ".json": "application/json",
     ".svg": "image/svg+xml",
 }
+_ACCEPTS_GZIP = re.compile(rb"\bgzip\b(?! *; *q=0(\.0*)? *(,|$))", re.IGNORECASE)
 _SECTIONS_FOR_PAGES = ("web", "label", "term", "monster", "story", "argument", "help", "group")
 
 
@@ -31,15 +33,17 @@ class Asset(Resource):
         super().__init__()
         self.content, self._type = content, _TYPES[Path(name).suffix]
         self._compressed = gzip.compress(content)
-        self._tag = b'W/"%b"' % hashlib.blake2b(content, digest_size=8).hexdigest().encode()
+        self._tag = b'"%b"' % hashlib.blake2b(content, digest_size=8).hexdigest().encode()
 
     def render_GET(self, request: Any) -> bytes:
         request.setHeader("content-type", self._type)
         request.setHeader("cache-control", "no-cache")  # Always revalidated, so an upgrade shows at once.
         request.setHeader("vary", "accept-encoding")
-        if request.setETag(self._tag):
+        request.setHeader("etag", b"W/" + self._tag)
+        if self._tag in (request.getHeader(b"if-none-match") or b""):
+            request.setResponseCode(304)
             return b""
-        if b"gzip" not in (request.getHeader(b"accept-encoding") or b""):
+        if not _ACCEPTS_GZIP.search(request.getHeader(b"accept-encoding") or b""):
             return self.content
         request.setHeader("content-encoding", "gzip")
         return self._compressed

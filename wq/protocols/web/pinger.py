@@ -1,13 +1,19 @@
 """Finding dead WebSocket peers, which TCP cannot do through a proxy."""
 
 from itertools import count
+from typing import Any, Protocol
 
 from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import LoopingCall
 
-from wq.protocols.web.websocket import WebSocket
-
 ROUND_SECONDS = 20
+
+
+class Pingable(Protocol):
+    transport: Any
+    was_heard: bool
+
+    def ping(self) -> None: ...
 
 
 class Pinger:
@@ -17,17 +23,17 @@ class Pinger:
     """
 
     def __init__(self, clock: IReactorTime) -> None:
-        self._shares: list[dict[WebSocket, bool]] = [{} for _ in range(ROUND_SECONDS)]
+        self._shares: list[dict[Pingable, bool]] = [{} for _ in range(ROUND_SECONDS)]
         self._arrivals, self._seconds = count(), count()
         self._loop = LoopingCall(self._look)
         self._loop.clock = clock
 
-    def add(self, socket: WebSocket) -> None:
+    def add(self, socket: Pingable) -> None:
         self._shares[next(self._arrivals) % ROUND_SECONDS][socket] = False
         if not self._loop.running:
             self._loop.start(1, now=False)
 
-    def remove(self, socket: WebSocket) -> None:
+    def remove(self, socket: Pingable) -> None:
         for share in self._shares:
             share.pop(socket, None)
         if self._loop.running and not any(self._shares):

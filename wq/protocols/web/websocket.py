@@ -1,115 +1,120 @@
-"""JSON over a WebSocket, on the sans-I/O core of `websockets`."""
+"""JSON over a WebSocket."""
 
-import struct
 from collections import deque
 from typing import Any
 
 from twisted.internet.protocol import Protocol, connectionDone
 from twisted.python.failure import Failure
-from websockets.frames import CloseCode, Opcode
-from websockets.protocol import State
-from websockets.server import ServerProtocol
+from websockets.frames import CloseCode, Frame, Opcode
 
 from wq.domain.refusal import Refusal
 from wq.protocols.json_dialogue import JsonDialogue
-from wq.protocols.line import LONGEST_LINE
+from wq.protocols.web.frames import PING, FrameReader, close_frame, lone_text, text_frame
+from wq.protocols.web.pinger import Pinger
 from wq.services.session import Entrance
 
-LARGEST_MESSAGE = LONGEST_LINE
-
-_MOST_QUEUED = 64
-_TEXT, _BINARY, _CONTINUATION = Opcode.TEXT, Opcode.BINARY, Opcode.CONT
-_SHORT_HEADS = [bytes((0x81, size)) for size in range(126)]
-_medium_head, _long_head = struct.Struct("!BBH").pack, struct.Struct("!BBQ").pack
+_NOT_TEXT = Refusal("bad_request", problem="send JSON in text frames")
 
 
 class WebSocket(Protocol):
-    """Takes over a connection after the handshake. `was_heard` is for the `Pinger`."""
+    """Takes over a connection after the handshake. The reader and the queue exist only while they hold something."""
 
     transport: Any
 
-    def __init__(self, entrance: Entrance, frames: ServerProtocol, address: str) -> None:
+    def __init__(self, entrance: Entrance, pinger: Pinger, address: str) -> None:
         self.was_heard = True
-        self._frames = frames
+        self._pinger = pinger
         self._dialogue = JsonDialogue(entrance, self, self._send, address)
-        self._fragments: tuple[bool, bytes] = True, b""
-        self._queue: deque[bytes | None] | None = None
-        self._is_held = self._is_draining = self._is_closing = False
+        self._reader: FrameReader | None = None
+        self._queue: deque[Frame | None] | None = None
+        self._is_held = self._is_draining = self._is_closed = False
+
+    def connectionMade(self) -> None:
+        self._pinger.add(self)
 
     def dataReceived(self, data: bytes) -> None:
+        if self._is_closed:
+            return
         self.was_heard = True
-        frames: Any = self._frames
-        frames.receive_data(data)
-        for frame in frames.events_received():
-            if frame.opcode is _TEXT and frame.fin and not self._is_held:
-                self._dialogue.receive(frame.data)
-            else:
-                self._take_other(frame)
-        if frames.writes:
-            self._flush()
+        if self._reader is None and not self._is_held and (text := lone_text(data)):
+            self._take_text(text)
+        else:
+            self._read(data)
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
-        self._is_held = self._is_closing = True
-        self._dialogue.session.lost()
+        self._pinger.remove(self)
+        self._end_session()
 
     def ping(self) -> None:
-        if self._frames.state is State.OPEN:
-            self._frames.send_ping(b"")
-            self._flush()
+        if not self._is_closed:
+            self.transport.write(PING)
 
     def hold(self, held: bool) -> None:
-        self._is_held = held or self._is_closing
-        if self._queue is not None and not self._is_held and not self._is_draining:
+        self._is_held = held
+        if self._queue is not None and not self._is_draining:
             self._drain(self._queue)
 
     def close(self) -> None:
-        if self._frames.state is State.OPEN:
-            self._frames.send_close(CloseCode.NORMAL_CLOSURE)
-            self._flush()
-        self._hang_up()
+        self._hang_up(close_frame(CloseCode.NORMAL_CLOSURE))
 
     def _send(self, text: bytes) -> None:
-        """A server's text frame is a length and the text, so the library's far costlier path is not needed."""
-        size = len(text)
-        if size < 126:
-            self.transport.write(_SHORT_HEADS[size] + text)
-        else:
-            self.transport.write(
-                (_medium_head(0x81, 126, size) if size < 65536 else _long_head(0x81, 127, size)) + text
-            )
+        if not self._is_closed:
+            self.transport.write(text_frame(text))
 
-    def _take_other(self, frame: Any) -> None:
-        if frame.opcode not in (_TEXT, _BINARY, _CONTINUATION) or self._is_closing:
-            return
-        is_text, begun = self._fragments if frame.opcode is _CONTINUATION else (frame.opcode is _TEXT, b"")
-        self._fragments = is_text, begun + frame.data
-        if not frame.fin:
-            return
-        self._queue = self._queue if self._queue is not None else deque()
-        self._queue.append(self._fragments[1] if is_text else None)
-        if len(self._queue) > _MOST_QUEUED:
-            self.transport.pauseProducing()
-        self.hold(self._is_held)
+    def _read(self, data: bytes) -> None:
+        reader = self._reader or FrameReader()
+        messages, pongs = reader.read(data)
+        self._reader = None if reader.is_between_messages else reader
+        if pongs:
+            self.transport.write(pongs)
+        self._queue = self._queue or deque()
+        self._queue += messages
+        self._drain(self._queue)
 
-    def _drain(self, queue: deque[bytes | None]) -> None:
+    def _drain(self, queue: deque[Frame | None]) -> None:
+        """Nothing more is read while a message waits, and a close frame waits for the requests before it."""
         self._is_draining = True
-        while queue and not self._is_held:
-            if (message := queue.popleft()) is None:
-                self._dialogue.refuse(Refusal("bad_request", problem="send JSON in text frames"))
-            else:
-                self._dialogue.receive(message)
+        while queue and not (self._is_held or self._is_closed):
+            self._take(queue.popleft())
         self._is_draining = False
-        if not queue:
+        farewell = self._reader.farewell if self._reader else b""
+        if self._is_held and (queue or farewell) and not self._is_closed:
+            self.transport.pauseProducing()
+        elif farewell:
+            self._hang_up(farewell)
+        else:
             self._queue = None
             self.transport.resumeProducing()
 
-    def _flush(self) -> None:
-        for data in self._frames.data_to_send():
-            if data:
-                self.transport.write(data)
-            else:
-                self._hang_up()
+    def _take(self, message: Frame | None) -> None:
+        if message is None:  # A ping, a pong or a fragment gets no reply, but counts toward the rate.
+            self._dialogue.session.refuse(_NOT_TEXT, None)
+        elif message.opcode is Opcode.TEXT:
+            self._take_text(bytes(message.data))
+        else:
+            self._dialogue.refuse(_NOT_TEXT)
 
-    def _hang_up(self) -> None:
-        self._is_held = self._is_closing = True
-        self.transport.loseConnection()
+    def _take_text(self, text: bytes) -> None:
+        try:
+            text.decode()
+        except UnicodeDecodeError:
+            self._hang_up(close_frame(CloseCode.INVALID_DATA))
+        else:
+            self._dialogue.receive(text)
+
+    def _hang_up(self, farewell: bytes) -> None:
+        """Closing with input unread would reset the connection, and the peer might never read the last frames.
+
+        So only our half is closed. The peer closes its own, or the pinger drops it.
+        """
+        if not self._is_closed:
+            self.transport.write(farewell)
+            self.transport.flush()
+            self.transport.loseWriteConnection()
+            self.transport.resumeProducing()
+            self._end_session()
+
+    def _end_session(self) -> None:
+        self._is_closed = True
+        self._reader = self._queue = None
+        self._dialogue.session.lost()
