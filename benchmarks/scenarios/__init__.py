@@ -4,6 +4,7 @@ from benchmarks.scenarios.answers import PACED, SATURATED
 from benchmarks.scenarios.duels import DUELS
 from benchmarks.scenarios.dungeon import DUNGEON
 from benchmarks.scenarios.memory import MEMORY
+from benchmarks.scenarios.relay import RELAY
 from benchmarks.scenarios.typechallenge import TYPING
 
-SCENARIOS = {scenario.name: scenario for scenario in (SATURATED, PACED, DUELS, MEMORY, TYPING, DUNGEON)}
+SCENARIOS = {scenario.name: scenario for scenario in (SATURATED, PACED, DUELS, MEMORY, TYPING, DUNGEON, RELAY)}

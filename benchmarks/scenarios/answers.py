@@ -24,8 +24,8 @@ PLAYERS = 500
 WORDS = 500
 PACE = 5000
 
-_SATURATED_COST = Measure("CPU an answer, µs", {"wq": Aim(1.5, 2)})
-_PACED_COST = Measure("CPU an answer, µs", {"wq": Aim(1.3, 2)})
+_SATURATED_COST = Measure("CPU an answer, µs", {"wq": Aim(1.5, 2), "wq-ws": Aim(1, 1.5)})
+_PACED_COST = Measure("CPU an answer, µs", {"wq": Aim(1.3, 2), "wq-ws": Aim(1, 1.5)})
 _RATE = Measure("answers a second")
 _P50, _P99 = Measure("latency p50, ms"), Measure("latency p99, ms")
 

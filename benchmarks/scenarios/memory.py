@@ -11,7 +11,7 @@ _EARLY_PLAYERS = 2000
 """They come before the first reading, and fill the room that the start left free in the heap."""
 
 _IN_LOBBY = Measure("KiB a player, logged in")
-_IN_DUEL = Measure("KiB a player, in a duel", {"wq": Aim(4, 8)})
+_IN_DUEL = Measure("KiB a player, in a duel", {"wq": Aim(4, 8), "wq-ws": Aim(1, 1.5)})
 
 
 def _run(target: Target, seconds: float) -> Figures:

@@ -2,7 +2,8 @@
 
 from benchmarks.targets.colyseus import Colyseus
 from benchmarks.targets.quizzle import Quizzle
+from benchmarks.targets.quizzle_websocket import QuizzleWebSocket
 from benchmarks.targets.target import Target
 
 PEER: Target = Colyseus()
-TARGETS: list[Target] = [Quizzle(), PEER]
+TARGETS: list[Target] = [Quizzle(), QuizzleWebSocket(), PEER]
