@@ -1,4 +1,7 @@
-"""Accepts every challenge and answers from what it has learned: python duel_bot.py NICK PASSWORD [HOST [PORT]]"""
+"""Accepts every challenge, and answers from what it has learned.
+
+python duel_bot.py NICK PASSWORD [HOST [PORT [PYRO_PORT]]]
+"""
 
 import sys
 from contextlib import suppress
@@ -11,12 +14,13 @@ from wq.domain.commands import Accept, Answer
 from wq.domain.events import Challenged, DuelStarted
 
 
-async def main(reactor: Any, nick: str, password: str, host: str = "127.0.0.1", port: str = "7420") -> None:
-    client, learned = Client(reactor, host, int(port), int(port) + 1), dict[str, str]()
+async def main(reactor: Any, nick: str, password: str, host: str = "127.0.0.1", *ports: str) -> None:
+    client, learned = Client(reactor, host, *map(int, ports)), dict[str, str]()
     await client.connect()
     with suppress(ServerError):  # The account may exist.
         await client.register(nick, password)
     await client.login(nick, password)
+    print(f"Add {nick} as a friend, and send a challenge.", flush=True)
     async for event in client:
         with suppress(ServerError, ConnectionDown):  # The challenge or the duel may be over.
             if isinstance(event, Challenged):

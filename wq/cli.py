@@ -1,8 +1,10 @@
 """The `wq` command. Each subcommand imports only what it needs, so that all start quickly."""
 
 import argparse
+import gc
 import os
 import re
+import sys
 from collections.abc import Sequence
 
 from wq.settings import Settings, add_flags, given_settings, load_settings
@@ -18,15 +20,19 @@ def main(arguments: Sequence[str] | None = None) -> None:
     serve.set_defaults(run=_serve)
 
     play = commands.add_parser("play", help="play in this terminal")
-    play.add_argument("address", nargs="?", metavar="HOST[:PORT]", help="the server; by default the last one used")
-    play.add_argument("--local", action="store_true", help="play alone, on a private server started for the purpose")
+    where = play.add_mutually_exclusive_group()
+    where.add_argument("address", nargs="?", metavar="HOST[:PORT]", help="the server; by default the last one used")
+    where.add_argument("--local", action="store_true", help="play alone, on a private server started for the purpose")
     play.add_argument("--lang", choices=["en", "it"], help="the language of the screens")
     add_flags(play, "port", "pyro_port")
     play.set_defaults(run=_play)
 
     commands.add_parser("version", help="print the version").set_defaults(run=_version)
     flags = parser.parse_args(arguments)
-    flags.run(flags)
+    try:
+        flags.run(flags)
+    except KeyboardInterrupt:  # While starting: later on the reactor takes the signal.
+        sys.exit(130)
 
 
 def settings_from(arguments: Sequence[str], program: str) -> Settings:
@@ -49,8 +55,13 @@ def _play(flags: argparse.Namespace) -> None:
     if with_port := re.fullmatch(r"(\[.+\]|[^:]+):(\w+)", host or ""):
         host, flags.port = with_port[1], with_port[2]
     given = given_settings(vars(flags), os.environ, "port", "pyro_port")
+    # Twisted loads TLS if it can. That takes a quarter of the time to the first screen, and nothing here uses it.
+    sys.modules.setdefault("OpenSSL", None)  # type: ignore[arg-type]
+    gc.disable()  # Importing makes much, and no garbage.
     from wq.client.terminal.main import play
 
+    gc.freeze()
+    gc.enable()
     play(host and host.strip("[]"), given.get("port"), given.get("pyro_port"), flags.lang, flags.local)
 
 

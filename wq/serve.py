@@ -1,5 +1,6 @@
 """Running the service without twistd."""
 
+import os
 import sys
 from threading import Thread
 from typing import Any
@@ -28,7 +29,7 @@ def serve_privately(settings: Settings) -> None:
     print(service.line.number, flush=True)
 
     def stop_with_parent() -> None:
-        sys.stdin.read()
+        os.read(sys.stdin.fileno(), 1)  # Not through the buffer, whose lock would be held at exit.
         _reactor.callFromThread(_reactor.stop)
 
     Thread(target=stop_with_parent, daemon=True).start()

@@ -4,6 +4,7 @@ import random
 from collections import deque
 from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from attrs import define
@@ -46,7 +47,7 @@ class Client:
     """Send commands with `request`, and take events with `async for` or through `on_event`.
 
     After a lost connection it reconnects with back-off and resumes the login. Set `token` before
-    connecting to resume an earlier one.
+    connecting to resume an earlier one. `pyro_port` is by default the next after `port`, and 0 for none.
     """
 
     def __init__(
@@ -54,12 +55,13 @@ class Client:
         reactor: Any,
         host: str = "127.0.0.1",
         port: int = 7420,
-        pyro_port: int = 7421,
+        pyro_port: int | None = None,
         *,
         language: Language = "en",
         on_event: Callable[[Event], None] | None = None,
     ) -> None:
-        self.host, self.port, self.pyro_port, self.language = host, port, pyro_port, language
+        self.host, self.port, self.language = host, port, language
+        self.pyro_port = (port + 1) % 2**16 if pyro_port is None else pyro_port
         self.nick: str | None = None
         self.token: str | None = None
         self._reactor = reactor
@@ -96,10 +98,10 @@ class Client:
 
     async def request(self, command: Command[R]) -> R:
         """The command's reply. Raises `ServerError` or `ConnectionDown`."""
+        if isinstance(command, Logout | Quit):
+            self.nick = self.token = None  # Also with no connection, or the next one would log back in.
         if self._connection is None:
             raise ConnectionDown(f"not connected to {self.host} port {self.port}")
-        if isinstance(command, Logout | Quit):
-            self.nick = self.token = None
         reply = await self._connection.request(command)
         self._remember(reply)
         return reply
@@ -107,8 +109,8 @@ class Client:
     async def register(self, nick: str, password: str) -> None:
         """Over Pyro5, or over this connection if that port cannot be reached."""
         command = Register(nick, password, self.language)
-        pool = self._reactor.getThreadPool()
-        if not await deferToThreadPool(self._reactor, pool, register_over_pyro, self.host, self.pyro_port, command):
+        over_pyro = partial(register_over_pyro, self.host, self.pyro_port, command)
+        if not (self.pyro_port and await deferToThreadPool(self._reactor, self._reactor.getThreadPool(), over_pyro)):
             await self.request(command)
 
     async def login(self, nick: str, password: str) -> LoggedIn:

@@ -13,6 +13,7 @@ from twisted.python.failure import Failure
 from wq.client.codec import decode_event, encode_command
 from wq.client.errors import ConnectionDown, ServerError
 from wq.domain.events import Event
+from wq.domain.replies import Reply
 from wq.domain.table import Command, R
 
 
@@ -26,13 +27,14 @@ class Connection(LineOnlyReceiver):
     def __init__(self, on_event: Callable[[Event], None]) -> None:
         self.lost: Deferred[None] = Deferred()
         self._on_event = on_event
-        self._awaited: deque[tuple[type, Deferred[Any]]] = deque()
+        self._awaited: deque[tuple[type[Reply], Deferred[Any]]] = deque()
         self._is_greeted = False
 
     def request(self, command: Command[R]) -> Deferred[R]:
+        line = encode_command(command)
         reply: Deferred[R] = Deferred()
         self._awaited.append((command.row.reply, reply))
-        self.transport.write(encode_command(command) + self.delimiter)
+        self.transport.write(line + self.delimiter)
         return reply
 
     def abort(self) -> None:
@@ -43,21 +45,26 @@ class Connection(LineOnlyReceiver):
             self._is_greeted = True
             return
         try:
-            self._dispatch(msgspec.json.decode(line, type=dict[str, Any]))
+            message = self._decoded(msgspec.json.decode(line, type=dict[str, Any]))
         except (msgspec.DecodeError, UnicodeError, LookupError):  # Whatever this is, it is not our server.
             self.abort()
+            return
+        if isinstance(message, Event):
+            self._on_event(message)
+        elif isinstance(message, ServerError):
+            self._awaited.popleft()[1].errback(message)
+        elif message is not None:
+            self._awaited.popleft()[1].callback(message)
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
         self.lost.callback(None)
         while self._awaited:
             self._awaited.popleft()[1].errback(ConnectionDown("the connection was lost"))
 
-    def _dispatch(self, message: dict[str, Any]) -> None:
-        if message["type"] == "ok":
-            reply = msgspec.convert(message, self._awaited[0][0])  # type: ignore[var-annotated]
-            self._awaited.popleft()[1].callback(reply)
-        elif message["type"] == "error":
-            error = ServerError(message["code"], message["message"])
-            self._awaited.popleft()[1].errback(error)
-        elif event := decode_event(message):
-            self._on_event(event)
+    def _decoded(self, message: dict[str, Any]) -> Event | Reply | ServerError | None:
+        if message["type"] not in ("ok", "error"):
+            return decode_event(message)
+        kind, _ = self._awaited[0]
+        if message["type"] == "error":
+            return ServerError(message["code"], message["message"])
+        return msgspec.convert(message, kind)

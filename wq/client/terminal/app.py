@@ -1,7 +1,8 @@
 """The state of `wq play`: which screen is up, and where keys and messages go."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from typing import Any
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
@@ -11,15 +12,15 @@ from wq.client import Client, Connected, ConnectionDown, Disconnected, ServerErr
 from wq.client.terminal.offers import Offers
 from wq.client.terminal.screens.command_line import CommandLine
 from wq.client.terminal.screens.dialogs import Pager
-from wq.client.terminal.screens.duel import DuelScreen
+from wq.client.terminal.screens.duel import DuelScreen, outcome_of
 from wq.client.terminal.screens.dungeon import DungeonScreen
 from wq.client.terminal.screens.home import HomeScreen
-from wq.client.terminal.screens.login import LoginScreen
+from wq.client.terminal.screens.login import LoginScreen, WelcomeScreen
 from wq.client.terminal.screens.room import RoomScreen
-from wq.client.terminal.screens.screen import Screen
-from wq.domain.commands import Logout, Quit, Topics
+from wq.client.terminal.screens.screen import Screen, next_tick
+from wq.domain.commands import Lang, Leave, Login, Logout, Quit, Topics
 from wq.domain.dungeon.messages import DungeonResumed, EnterDungeon, Scene
-from wq.domain.events import DuelStarted, Event, MatchAborted
+from wq.domain.events import Closing, DuelEnded, DuelStarted, Event, MatchAborted, Presence
 from wq.domain.replies import LoggedIn, NewToken, Reply, TopicList
 from wq.domain.table import Argument, Command, R
 from wq.domain.terms import Language
@@ -28,25 +29,43 @@ from wq.text.parsing import choices
 from wq.text.voice import Voice
 
 NOTICE_SECONDS = 6.0
-FRAME_SECONDS = 1 / 30
+REFRESH_SECONDS = 4.0
+DEAF_SECONDS = 1.0
+"""How long keys are ignored when a game ends under the player's fingers, since they were meant for it."""
+
+
+class Notice(NamedTuple):
+    text: str = ""
+    is_bad: bool = False
+    until: float = 0.0
 
 
 class App:
-    """`on_change` asks for a redraw, and `on_quit` for the end. A dialog, when open, takes the keys."""
+    """`on_change` asks for a redraw, and `on_quit` for the end. A dialog, when open, takes the keys.
+
+    `account` is made and entered unasked, for a private server.
+    """
 
     def __init__(
-        self, clock: IReactorTime, client: Client, on_change: Callable[[], None], on_quit: Callable[[], object]
+        self,
+        clock: IReactorTime,
+        client: Client,
+        on_change: Callable[[], None],
+        on_quit: Callable[[], object],
+        account: Login | None = None,
     ) -> None:
-        self.client, self.now, self.quit, self._on_change = client, clock.seconds, on_quit, on_change
+        self.client, self.now, self.quit, self.account = client, clock.seconds, on_quit, account
+        self._clock, self._on_change = clock, on_change
         self.remembers = client.token is not None
-        self.is_connected = self.has_failed = False
+        self.is_connected = self.has_failed = self.is_replaced = False
         self.history: list[str] = []
-        self.offers = Offers()
-        self.notice: tuple[str, bool, float] = "", False, 0.0
+        self.offers, self.notice = Offers(), Notice()
         self._voice = Voice()
         self._topics: list[str] = []
+        self._deaf_until = 0.0
+        self._is_refresh_due = False
         self.home = HomeScreen(self)
-        self.screen: Screen = LoginScreen(self)
+        self.screen: Screen = WelcomeScreen(self) if client.token or account else LoginScreen(self)
         self.dialog: Screen | None = None
         client.on_event = self.event
 
@@ -68,11 +87,9 @@ class App:
 
     def next_redraw(self) -> float | None:
         """In how many seconds the picture changes by itself, if ever."""
-        if self.screen.is_moving():
-            return FRAME_SECONDS
-        if offer := self.offers.current(self.now()):
-            return (offer.expires - self.now()) % 1 + 0.001
-        return self.notice[2] - self.now() if self.now() < self.notice[2] else None
+        now, offer = self.now(), self.offers.current(self.now())
+        changes = self.screen.next_change(), offer and next_tick(offer.expires, now), self.notice.until - now
+        return min((seconds for seconds in changes if seconds and seconds > 0), default=None)
 
     def key(self, key: str) -> None:
         offer = self.offers.current(self.now())
@@ -82,22 +99,32 @@ class App:
             self.offers.dismiss(offer)
             if command := offer.yes if key in ("f2", "ctrl-y") else offer.no:
                 self.run(command)
-        else:
+        elif self.now() >= self._deaf_until or self.screen.takes_words():
             (self.dialog or self.screen).key(key)
-        self._on_change()
+        self._changed()
 
     def event(self, event: Event) -> None:
+        was_typing = self.screen.takes_words() and self.dialog is None
         match event:
             case Connected():
-                self.is_connected, self.has_failed, self.offers = True, False, Offers()
-                self._begin(event.login)
+                self.is_connected, self.has_failed = True, False
+                self._connected(event.login)
             case Disconnected():
-                self.is_connected, self.has_failed = False, True
+                self.is_connected, self.has_failed, self.offers = False, True, Offers()
+            case Closing("replaced"):
+                self.is_replaced = True
+                self._ask_who(event.message)
+            case Closing():
+                self.complain(event.message)
+            case Presence():
+                self.home.saw(event)
             case TypingClock():
-                self.fetch(Clock(self.now() * 1000), lambda _: None)
+                self.fetch(Clock(self.now() * 1000))
             case _:
                 self._saw(event, lambda: self.voice.event(event))
-        self._on_change()
+        if was_typing and not self.screen.takes_words():
+            self._deaf_until = self.now() + DEAF_SECONDS
+        self._changed()
 
     def run(
         self,
@@ -108,16 +135,17 @@ class App:
         """Send a command of the player's, and show what comes of it."""
         if isinstance(command, Quit):
             self.quit()
-            return
-        if isinstance(command, EnterDungeon):
-            command.resumable = True
-        self.await_reply(self.client.request(command), command.row.name, on_reply, on_error or self.complain)
-        if isinstance(command, Logout):
-            self._begin(None)
+        elif isinstance(command, Logout):
+            self.fetch(command)
+            self._ask_who()
+        else:
+            if isinstance(command, EnterDungeon):
+                command.resumable = True
+            self.await_reply(self.client.request(command), command.row.name, on_reply, on_error or self.complain)
 
-    def fetch(self, command: Command[R], on_reply: Callable[[R], None]) -> None:
+    def fetch(self, command: Command[R], on_reply: Callable[[R], None] | None = None) -> None:
         """Send a command of a screen's own. A failure leaves what is on show as it is."""
-        self._follow(self.client.request(command), on_reply, lambda _: None)
+        self._follow(self.client.request(command), on_reply or (lambda _: None), lambda _: None)
 
     def await_reply(
         self, pending: Awaitable[R], name: str, on_reply: Callable[[R], None] | None, on_error: Callable[[str], None]
@@ -125,16 +153,27 @@ class App:
         def replied(reply: Any) -> None:
             if on_reply:
                 on_reply(reply)
+            if name == Leave.row.name:
+                self.screen.left()
             self._saw(reply, lambda: self.voice.reply(name, reply))
 
         self._follow(pending, replied, on_error)
 
     def show(self, screen: Screen) -> None:
-        self.screen, self.dialog, self.notice = screen, None, ("", False, 0.0)
+        self.screen, self.dialog, self.notice = screen, None, Notice()
 
     def go_home(self) -> None:
         self.show(self.home)
         self.home.refresh()
+
+    def leave_for_home(self) -> None:
+        """It does not wait for the server, so that no screen is a trap when that is down."""
+        self.fetch(Leave())
+        self.go_home()
+
+    def switch_language(self) -> None:
+        self.client.language = "it" if self.language == "en" else "en"
+        self.fetch(Lang(self.language))
 
     def open_command_line(self) -> None:
         self.dialog = CommandLine(self)
@@ -144,15 +183,47 @@ class App:
             self.dialog = None
 
     def complain(self, problem: str) -> None:
-        self.notice = problem, True, self.now() + NOTICE_SECONDS
+        self.notice = Notice(problem, True, self.now() + NOTICE_SECONDS)
 
-    def _begin(self, login: LoggedIn | None) -> None:
+    def _connected(self, login: LoggedIn | None) -> None:
         if login is not None:
-            self.go_home()
-            self.fetch(Topics(), self._take_topics)
+            self._logged_in(login)
+        elif self.account and isinstance(self.screen, WelcomeScreen):
+            self.await_reply(self._enter(self.account), "login", None, self._ask_who)
         elif not isinstance(self.screen, LoginScreen):
-            self.home, self.history, self.offers = HomeScreen(self), [], Offers()
-            self.screen, self.dialog = LoginScreen(self), None
+            self._ask_who(self.say("log_in_again"))
+
+    async def _enter(self, account: Login) -> LoggedIn:
+        with suppress(ServerError):  # Every run but the first.
+            await self.client.register(account.nick, account.password)
+        return await self.client.request(account)
+
+    def _logged_in(self, login: LoggedIn) -> None:
+        """After a lost connection the player stays where they were, unless their game is over."""
+        self.is_replaced = False
+        if isinstance(self.screen, LoginScreen | WelcomeScreen):
+            self.go_home()
+        elif self.screen.game not in (None, login.playing):
+            self.go_home()
+            self.complain(self.say("ended_while_away"))
+        else:
+            self.screen.refresh()
+        self.fetch(Topics(), self._take_topics)
+
+    def _ask_who(self, problem: str = "") -> None:
+        """Nothing of the last player is left for the next."""
+        self.home, self.history, self.offers = HomeScreen(self), [], Offers()
+        self.show(LoginScreen(self, problem))
+
+    def _changed(self) -> None:
+        if self.is_connected and self.screen.goes_stale() and not self._is_refresh_due:
+            self._is_refresh_due = True
+            self._clock.callLater(REFRESH_SECONDS, self._refresh)
+        self._on_change()
+
+    def _refresh(self) -> None:
+        self._is_refresh_due = False
+        self.screen.refresh()
 
     def _take_topics(self, reply: TopicList) -> None:
         self._topics = [topic.name for topic in reply.topics]
@@ -167,7 +238,7 @@ class App:
                 on_error(str(error))
             except ConnectionDown:
                 on_error(self.say("not_connected"))
-            self._on_change()
+            self._changed()
 
         Deferred.fromCoroutine(follow())
 
@@ -176,9 +247,12 @@ class App:
             return
         match message:
             case LoggedIn():
-                self._begin(message)
+                self._logged_in(message)
             case DuelStarted():
                 self.show(DuelScreen(self, message))
+            case DuelEnded():  # The player did not wait for it.
+                self._tell([self.say("duel_over", outcome=self.say(outcome_of(message, self.client.nick)))])
+                self.screen.refresh()
             case TypingRoom():
                 self.show(RoomScreen(self, message))
             case (Scene() as scene) | DungeonResumed(scene):
@@ -195,4 +269,4 @@ class App:
         if len(lines) > 1:
             self.dialog = Pager(self, lines)
         elif lines:
-            self.notice = lines[0], False, self.now() + NOTICE_SECONDS
+            self.notice = Notice(lines[0], False, self.now() + NOTICE_SECONDS)

@@ -24,6 +24,11 @@ class Picture:
     runs: list[tuple[int, int, str, Style]] = Factory(list)
     cursor: tuple[int, int] | None = None
 
+    def fade(self, top: int) -> None:
+        """Make a backdrop of all that is drawn from row `top` down."""
+        self.runs = [(row, column, text, "dim" if row >= top else style) for row, column, text, style in self.runs]
+        self.cursor = None
+
 
 @define
 class Canvas:
@@ -69,14 +74,14 @@ class Canvas:
         filled = bar(value, full, cells, "█", "")
         self.put(row, self.put(row, column, filled, style), "░" * (cells - len(filled)), "dim")
 
-    def box(self, title: str = "") -> "Canvas":
+    def box(self, title: str = "", style: Style = "accent") -> "Canvas":
         """Draw a frame over whatever is here, and return its inside."""
         span = self.columns - 2
         for row in range(self.rows):
             edges = "┌─┐" if row == 0 else "└─┘" if row == self.rows - 1 else "│ │"
             self.put(row, 0, edges[0] + edges[1] * span + edges[2], "dim")
         if title:
-            self.put(0, 2, clipped(f" {title} ", span - 2), "accent")
+            self.put(0, 2, clipped(f" {title} ", span - 2), style)
         return self.area(1, 2, self.rows - 2, self.columns - 4)
 
     def place_cursor(self, row: int, column: int) -> None:

@@ -24,8 +24,7 @@ class TextField:
     def set(self, text: str) -> None:
         self.text, self.after_cursor = text, 0
 
-    def key(self, key: str) -> bool:
-        """Whether the key was the field's."""
+    def key(self, key: str) -> None:
         before, after = self.text[: self.cursor], self.text[self.cursor :]
         match key:
             case "backspace":
@@ -46,10 +45,7 @@ class TextField:
                 before = before.rstrip()[: before.rstrip().rfind(" ") + 1]
             case _ if len(key) == 1:
                 before = unicodedata.normalize("NFC", before + key)[:LONGEST_TEXT]
-            case _:
-                return False
         self.text, self.after_cursor = before + after, len(after)
-        return True
 
 
 @define
@@ -64,10 +60,28 @@ class Choice:
     def value(self) -> Any:
         return self.options[self.position][0]
 
-    def key(self, key: str) -> bool:
+    def key(self, key: str) -> None:
+        """A letter goes to the next option that begins with it."""
         step = {"right": 1, " ": 1, "left": -1}.get(key, 0)
-        self.position = (self.position + step) % len(self.options)
-        return bool(step)
+        ahead = [(self.position + at + 1) % len(self.options) for at in range(len(self.options))]
+        begun = (at for at in ahead if self.options[at][1][:1].casefold() == key.casefold())
+        self.position = next(begun, (self.position + step) % len(self.options))
+
+
+@define
+class Scroll:
+    """How far down a text is. Only its view knows how much fits, and says so through `window`."""
+
+    first: int = 0
+    last_first: int = 0
+
+    def key(self, key: str) -> None:
+        self.first = moved(self.first, key, self.last_first + 1)
+
+    def window(self, count: int, rows: int) -> range:
+        self.last_first = max(0, count - rows)
+        self.first = min(self.first, self.last_first)
+        return range(self.first, min(count, self.first + rows))
 
 
 def moved(position: int, key: str, count: int) -> int:

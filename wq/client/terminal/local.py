@@ -12,19 +12,18 @@ import platformdirs
 from attrs import frozen
 
 from wq.client.terminal.preferences import write_private
+from wq.domain.commands import Login
 
-NICK = "player"
 
-
-@frozen(repr=False)
+@frozen
 class LocalServer:
     port: int
-    password: str
+    account: Login
 
 
 @contextmanager
-def local_server() -> Iterator[LocalServer]:
-    """It has a data folder of its own, and asks no translation service."""
+def local_server(notice: str) -> Iterator[LocalServer]:
+    """It has a data folder of its own, and asks no translation service. `notice` is printed while it starts."""
     folder = platformdirs.user_data_path("word-quizzle-local", appauthor=False)
     command = [sys.executable, "-m", "wq", "serve", "--private", "--data-dir", str(folder)]
     environment = {
@@ -35,10 +34,11 @@ def local_server() -> Iterator[LocalServer]:
         command, env=environment, stdin=pipe, stdout=pipe, stderr=pipe, text=True, start_new_session=True
     ) as child:
         assert child.stdout is not None and child.stderr is not None
+        print(notice, flush=True)
         ready = re.fullmatch(r"(\d+)\n", child.stdout.readline())
         if not ready:
-            raise SystemExit(child.stderr.read().strip())
+            raise SystemExit(child.stderr.read().strip().replace(" WQ_DATA_DIR:", ""))
         key = folder / "player.key"
         if not key.exists():
             write_private(key, secrets.token_urlsafe().encode())
-        yield LocalServer(int(ready[1]), key.read_text())
+        yield LocalServer(int(ready[1]), Login("player", key.read_text()))

@@ -1,7 +1,6 @@
 """Running the app on the real terminal and reactor."""
 
 import curses
-import locale
 import os
 import signal
 import sys
@@ -10,29 +9,30 @@ from typing import Any
 
 from twisted.internet import defer
 from twisted.internet.defer import Deferred
+from twisted.internet.error import ReactorNotRunning
 from twisted.logger import LogEvent, globalLogBeginner
 
+from wq.catalogue import say
 from wq.client import Client, ConnectionDown, ServerError
-from wq.client.terminal import local
 from wq.client.terminal.app import App
-from wq.client.terminal.preferences import Preferences, load_preferences, preferences_path, save_preferences
+from wq.client.terminal.local import local_server
+from wq.client.terminal.memory import Memory, server_of
+from wq.client.terminal.preferences import load_preferences, preferences_path
 from wq.client.terminal.tty import Tty
 from wq.client.terminal.views.frame import draw
-from wq.domain.commands import Login, Logout, Register
+from wq.domain.commands import Login, Logout
 from wq.domain.terms import Language
 
 
 class _Run:
     """Redraws once a turn at most, and not at all while nothing changes."""
 
-    def __init__(self, reactor: Any, client: Client, preferences: Preferences, is_local: bool) -> None:
-        self._reactor, self._client, self._preferences, self._is_local = reactor, client, preferences, is_local
-        self._server = f"{client.host}:{client.port}"
-        client.token = preferences.tokens.get(self._server)
-        self._app = App(reactor, client, lambda: self._redraw_in(0), self._quit)
+    def __init__(self, reactor: Any, client: Client, account: Login | None = None) -> None:
+        self._reactor, self._client = reactor, client
+        self._app = App(reactor, client, lambda: self._redraw_in(0), self._quit, account)
+        self._memory = Memory(self._app)
         self._tty = Tty(self._app.key, self._quit)
         self._redraw: Any = None
-        self._saved: object = None
         self._is_quitting = False
         self._fault: Any = None
 
@@ -41,20 +41,15 @@ class _Run:
         globalLogBeginner.beginLoggingTo([self._logged], redirectStandardIO=False)  # type: ignore[list-item]
         with self._tty:
             signal.signal(signal.SIGWINCH, lambda *_: reactor.callFromThread(self._resized))
-            signal.signal(signal.SIGHUP, lambda *_: reactor.callFromThread(self._quit))
+            for ending in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM):
+                signal.signal(ending, lambda *_: reactor.callFromThread(self._quit))
             reactor.addReader(self._tty)
             reactor.addSystemEventTrigger("before", "shutdown", lambda: Deferred.fromCoroutine(self._sign_off()))
             self._paint()
+            reactor.callWhenRunning(self._client.keep_connected)
             reactor.run()
         if self._fault is not None:
             self._fault.raiseException()
-
-    async def enter_local(self, password: str) -> None:
-        with suppress(ConnectionDown):
-            await self._client.connect()
-            with suppress(ServerError):  # Every run but the first.
-                await self._client.request(Register(local.NICK, password))
-            self._app.run(Login(local.NICK, password))
 
     def _redraw_in(self, seconds: float) -> None:
         if self._redraw is not None and self._redraw.active():
@@ -66,33 +61,23 @@ class _Run:
         self._tty.paint(draw(self._app, *self._tty.size()))
         if (seconds := self._app.next_redraw()) is not None:
             self._redraw_in(seconds)
-        self._save()
+        self._memory.keep()
 
     def _resized(self) -> None:
         self._tty.resize()
         self._redraw_in(0)
 
-    def _save(self) -> None:
-        client, preferences = self._client, self._preferences
-        token = client.token if self._app.remembers else None
-        if not self._app.is_connected or self._saved == (token, client.language):
-            return
-        self._saved, preferences.language = (token, client.language), client.language
-        if not self._is_local:
-            preferences.host, preferences.port, preferences.pyro_port = client.host, client.port, client.pyro_port
-            preferences.tokens.pop(self._server, None)
-            preferences.tokens |= {self._server: token} if token else {}
-        save_preferences(preferences_path(), preferences)
-
     def _quit(self) -> None:
         if not self._is_quitting:
             self._is_quitting = True
             self._reactor.removeReader(self._tty)
-            self._reactor.callWhenRunning(self._reactor.stop)
+            with suppress(ReactorNotRunning):  # Twisted takes SIGTERM itself, and may be stopping already.
+                self._reactor.stop()
 
     async def _sign_off(self) -> None:
         """A token that is not remembered is ended, since the next person at this computer is somebody else."""
         self._is_quitting = True
+        self._memory.keep()
         if self._client.token and not self._app.remembers:
             with suppress(ServerError, ConnectionDown, defer.TimeoutError):
                 await Deferred.fromCoroutine(self._client.request(Logout())).addTimeout(1, self._reactor)
@@ -111,28 +96,28 @@ def play(host: str | None, port: int | None, pyro_port: int | None, language: La
 
     _require_terminal()
     known = load_preferences(preferences_path())
-    language = language or known.language or ("it" if os.environ.get("LANG", "").startswith("it") else "en")
+    language = language or known.language or _system_language()
     if is_local:
-        with local.local_server() as server:
-            run = _Run(reactor, Client(reactor, "127.0.0.1", server.port, language=language), known, is_local)
-            Deferred.fromCoroutine(run.enter_local(server.password))
-            run.run()
+        with local_server(say(language, "screen.starting")) as server:
+            _Run(reactor, Client(reactor, "127.0.0.1", server.port, 0, language=language), server.account).run()
         return
     if host in (None, known.host) and port is None:
-        host, port, pyro_port = known.host, known.port, pyro_port or known.pyro_port
-    port = port or 7420
-    client = Client(reactor, host or "127.0.0.1", port, pyro_port or port + 1, language=language)
-    run = _Run(reactor, client, known, is_local)
-    client.keep_connected()
-    run.run()
+        host, port, pyro_port = known.host, known.port, known.pyro_port if pyro_port is None else pyro_port
+    client = Client(reactor, host or "127.0.0.1", port or 7420, pyro_port, language=language)
+    client.token = known.tokens.get(server_of(client))
+    _Run(reactor, client).run()
+
+
+def _system_language() -> Language:
+    names = (os.environ.get(variable) for variable in ("LC_ALL", "LC_MESSAGES", "LANG"))
+    return "it" if next(filter(None, names), "").startswith("it") else "en"
 
 
 def _require_terminal() -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise SystemExit("wq play needs a terminal.")
-    with suppress(locale.Error):
-        locale.setlocale(locale.LC_ALL, "")
-    try:
+    with suppress(curses.error):
         curses.setupterm()
-    except curses.error as error:
-        raise SystemExit(f"wq play cannot use this terminal ({error}). Try TERM=xterm.") from error
+        if curses.tigetstr("cup"):
+            return
+    raise SystemExit(f"wq play cannot draw on a terminal of type {os.environ.get('TERM', '')!r}. Try TERM=xterm.")

@@ -6,7 +6,7 @@ from wq.domain.commands import Accept, Cancel, Decline
 from wq.domain.events import Challenged, ChallengeEnded, DuelStarted
 from wq.domain.replies import ChallengeMade, Reply
 from wq.domain.table import Command
-from wq.domain.typechallenge.messages import Typing, TypingInvited
+from wq.domain.typechallenge.messages import InRoom, Typing, TypingInvited
 from wq.text.voice import Voice
 
 INVITATION_SECONDS = 30
@@ -14,7 +14,7 @@ INVITATION_SECONDS = 30
 
 @define
 class Offer:
-    """`key` and `details` word it. A challenge of the player's own has no `yes`."""
+    """`key` and `details` word it. An invitation's `id` is minus its room. The player's own challenge has no `yes`."""
 
     id: int
     key: str
@@ -50,6 +50,9 @@ class Offers:
                 self._open.append(Offer(-room, "invited", details, now + INVITATION_SECONDS, Typing(room=room), None))
             case ChallengeEnded():
                 self._open = [offer for offer in self._open if offer.id != message.challenge]
+                return False
+            case InRoom():
+                self._open = [offer for offer in self._open if offer.id != -message.room]
                 return False
             case DuelStarted():
                 self._open.clear()

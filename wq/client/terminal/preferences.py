@@ -1,7 +1,8 @@
 """What `wq play` remembers between runs, in a file that only its owner can read."""
 
 import os
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
@@ -31,7 +32,11 @@ def load_preferences(path: Path) -> Preferences:
         return Preferences()
 
 
-def save_preferences(path: Path, preferences: Preferences) -> None:
+@contextmanager
+def changing_preferences(path: Path) -> Iterator[Preferences]:
+    """Starts from the file, which another window may have changed."""
+    preferences = load_preferences(path)
+    yield preferences
     with suppress(OSError):  # A read-only home folder must not stop the game.
         write_private(path, msgspec.json.encode(preferences))
 

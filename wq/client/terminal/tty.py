@@ -2,10 +2,13 @@
 
 import curses
 import os
+import re
 import select
 import sys
+import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import groupby
 
 from twisted.internet.interfaces import IReadDescriptor
 from twisted.python.failure import Failure
@@ -29,13 +32,19 @@ _NAMED_KEYS: dict[int | str, str] = {
     curses.KEY_F2: "f2",
     curses.KEY_F3: "f3",
     curses.KEY_F4: "f4",
-    **{chr(ord(letter) - 96): f"ctrl-{letter}" for letter in "acenuwy"},
+    **{chr(ord(letter) - 96): f"ctrl-{letter}" for letter in "acelnuwy"},
     "\n": "enter",
     "\r": "enter",
     "\t": "tab",
     "\x1b": "escape",
     "\x7f": "backspace",
     "\b": "backspace",
+    # PuTTY's, which calls itself an xterm.
+    "\x1b[1~": "home",
+    "\x1b[4~": "end",
+    "\x1b[12~": "f2",
+    "\x1b[13~": "f3",
+    "\x1b[14~": "f4",
 }
 _LOOKS: dict[Style, tuple[int, int | None]] = {
     "plain": (curses.A_NORMAL, None),
@@ -48,7 +57,8 @@ _LOOKS: dict[Style, tuple[int, int | None]] = {
     "bad": (curses.A_BOLD, curses.COLOR_RED),
     "warning": (curses.A_BOLD, curses.COLOR_YELLOW),
 }
-_ASCII = str.maketrans("┌┐└┘─│█░●○♥·✓✗↑↓←→", "++++-|#-*o*.+x^v<>")
+_ASCII = str.maketrans("┌┐└┘─│█░●○♥·✓✗↑↓←→…\u0300\u0301", "++++-|#-*o*.+x^v<>.''")
+_SEQUENCE_OR_CHARACTER = re.compile(r"\x1b(?:\[\[?[\d;]*|O)[@-~]|.", re.DOTALL)
 
 
 @implementer(IReadDescriptor)
@@ -82,17 +92,18 @@ class Tty:
             self._window.clear()
 
     def paint(self, picture: Picture) -> None:
-        window, encoding = self._window, self._window.encoding
+        window = self._window
         window.erase()
         for row, column, text, style in picture.runs:
-            if encoding.lower() != "utf-8":
-                text = text.translate(_ASCII).encode(encoding, "replace").decode(encoding)
+            if window.encoding.lower() != "utf-8":
+                text = unicodedata.normalize("NFD", text).translate(_ASCII).encode("ascii", "replace").decode()
             with suppress(curses.error):  # Writing the last cell counts as an error.
                 window.addstr(row, column, text, self._attributes[style])
         with suppress(curses.error):  # Not every terminal can hide its cursor.
             window.move(*picture.cursor or (0, 0))
             curses.curs_set(picture.cursor is not None)
-        window.refresh()
+        with suppress(curses.error):  # The terminal may be gone.
+            window.refresh()
 
     def fileno(self) -> int:
         return sys.stdin.fileno()
@@ -102,6 +113,8 @@ class Tty:
 
     def doRead(self) -> None:
         for key in self._keys():
+            if key == "ctrl-l":
+                self._window.clear()
             self._on_key(key)
         hangups = select.poll()
         hangups.register(self, select.POLLHUP)
@@ -112,15 +125,21 @@ class Tty:
         self._on_hangup()
 
     def _keys(self) -> Iterator[str]:
-        while True:
-            try:
-                pressed = self._window.get_wch()
-            except (curses.error, ValueError):
-                return
+        for pressed in self._pressed():
             if pressed in _NAMED_KEYS:
                 yield _NAMED_KEYS[pressed]
             elif isinstance(pressed, str) and pressed.isprintable():
                 yield pressed
+
+    def _pressed(self) -> Iterator[int | str]:
+        """A sequence that curses does not know is kept whole, or it would act as Esc and then be typed."""
+        read: list[int | str] = []
+        with suppress(curses.error, ValueError):  # Nothing is left.
+            while True:
+                read.append(self._window.get_wch())
+        for is_text, run in groupby(read, lambda each: isinstance(each, str)):
+            keys = list(run)
+            yield from _SEQUENCE_OR_CHARACTER.findall("".join(map(str, keys))) if is_text else keys
 
 
 def _attributes() -> dict[Style, int]:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from wq.catalogue import explain
 from wq.client.terminal.fields import TextField, moved
-from wq.client.terminal.screens.dialogs import CommandForm
+from wq.client.terminal.screens.command_forms import CommandForm
 from wq.client.terminal.screens.screen import Action, Screen
 from wq.domain.refusal import Refusal
 from wq.domain.vocabulary import BY_NAME, TABLE
@@ -34,8 +34,12 @@ class CommandLine(Screen):
             lines = [*self.app.history, ""]
             self._recalled = moved(self._recalled, key, len(lines))
             self.field.set(lines[self._recalled])
+        elif key == "backspace" and not self.field.text:
+            self.app.close_dialog()
         else:
             self.field.key(key)
+            self.field.text = self.field.text.lstrip("/ ")  # Or the command, and its password, would go unrecognised.
+            self.field.after_cursor = min(self.field.after_cursor, len(self.field.text))
 
     def completions(self) -> list[str]:
         """What the last word could become."""
@@ -72,9 +76,8 @@ class CommandLine(Screen):
             app.complain(explain(app.language, refusal))
             return
         if draft.missing():
-            app.dialog = CommandForm(
-                app, draft, [each for each in draft.row.arguments if each.secret and each.name not in draft.values]
-            )
+            secrets = [each for each in draft.row.arguments if each.secret and each.name not in draft.values]
+            app.dialog = CommandForm(app, draft, secrets)
         else:
             app.run(draft.command())
 

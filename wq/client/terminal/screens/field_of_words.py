@@ -8,11 +8,8 @@ from wq.domain.typechallenge.words import typed_key
 
 @define
 class MovingWord:
-    """Words are spread over the rows by `lane`, which no two on the screen share."""
-
     text: str
     key: str
-    lane: int
     shown: float
     seconds: float
     is_sent: bool
@@ -24,14 +21,13 @@ class FieldOfWords:
     def __init__(self) -> None:
         self.words: dict[int, MovingWord] = {}
         self.typed = ""
-        self.slipped = False
+        self.slipped = self.has_begun = False
         self._errors = 0
 
     def add(self, event: TypingWord, now: float) -> None:
-        used = {word.lane for word in self.words.values()}
-        lane = next(lane for lane in range(event.word_id, event.word_id + len(used) + 1) if lane not in used)
+        self.has_begun = True
         self.words[event.word_id] = MovingWord(
-            event.word, typed_key(event.word), lane, now, event.ms / 1000, bool(event.from_)
+            event.word, typed_key(event.word), now, event.ms / 1000, bool(event.from_)
         )
 
     def remove(self, word_id: int) -> None:
@@ -43,6 +39,10 @@ class FieldOfWords:
         """How many of its characters are typed."""
         key = typed_key(self.typed)
         return len(self.typed) if word.key.startswith(key) else 0
+
+    def whole(self) -> list[int]:
+        """The words that are typed to their end."""
+        return [word_id for word_id, word in self.words.items() if word.key == typed_key(self.typed)]
 
     def key(self, key: str, now: float) -> Type | None:
         """The command to send, if the key finished a word."""
@@ -62,9 +62,8 @@ class FieldOfWords:
 
     def _finished(self, now: float, insists: bool) -> Type | None:
         """A word that begins a longer one waits for a space or Enter."""
-        begun = self._begun(self.typed)
-        whole = [word_id for word_id in begun if self.words[word_id].key == typed_key(self.typed)]
-        if not whole or not (insists or len(whole) == len(begun)):
+        whole = self.whole()
+        if not whole or not (insists or whole == self._begun(self.typed)):
             return None
         command = Type(self.typed, now * 1000, self._errors)
         del self.words[whole[0]]

@@ -5,43 +5,54 @@ from typing import TYPE_CHECKING
 from wq.catalogue import say
 from wq.client.terminal.fields import Choice, TextField
 from wq.client.terminal.screens.dialogs import Form
-from wq.client.terminal.screens.screen import Action
-from wq.domain.commands import Lang
-from wq.domain.replies import LanguageSet, LoggedIn
+from wq.client.terminal.screens.screen import Action, Screen
+from wq.domain.replies import LoggedIn
 
 if TYPE_CHECKING:
     from wq.client.terminal.app import App
 
 
+class WelcomeScreen(Screen):
+    """In place of the form, while a player who needs no password is let in."""
+
+    def actions(self) -> list[Action]:
+        return [Action("ctrl-c", "quit")]
+
+
 class LoginScreen(Form):
-    def __init__(self, app: "App") -> None:
+    def __init__(self, app: "App", problem: str = "") -> None:
         self.is_new = self.is_waiting = False
         self._nick, self._password, self._repeat = TextField(), TextField(secret=True), TextField(secret=True)
         self._remember = Choice("", [])
         super().__init__(app, "", {})
+        self.problem = problem
         self._lay_out()
 
     def exits(self) -> list[Action]:
         return [
             Action("f2", "log_in" if self.is_new else "sign_up", self._switch),
-            Action("f4", "language", lambda: self.app.run(Lang())),
+            Action("f4", "language", self._switch_language),
             Action("ctrl-c", "quit"),
         ]
 
-    def saw(self, message: object) -> bool:
-        if isinstance(message, LanguageSet):
-            self._lay_out()
-        return isinstance(message, LanguageSet)
+    def hint(self) -> str:
+        if self.is_waiting:
+            return self.app.say("connecting")
+        if self.app.has_failed:
+            return self.app.say("no_server")
+        if self._focused() is self._remember:
+            return self.app.say("about_remember")
+        return self.app.say("about_sign_up" if self.is_new else "about_log_in")
 
     def submit(self) -> None:
         if self.is_new and self._password.text != self._repeat.text:
             self.fail(self.app.say("passwords_differ"))
+            self.focus = 1
         elif not self.is_waiting:
             self.is_waiting = True
             self.app.remembers = self._remember.value
-            self.app.await_reply(
-                self._enter_server(self._nick.text.strip(), self._password.text), "login", None, self.fail
-            )
+            entering = self._enter_server(self._nick.text.strip(), self._password.text)
+            self.app.await_reply(entering, "login", None, self.fail)
 
     def fail(self, problem: str) -> None:
         super().fail(problem)
@@ -57,6 +68,11 @@ class LoginScreen(Form):
 
     def _switch(self) -> None:
         self.is_new, self.problem, self.focus = not self.is_new, "", 0
+        self._lay_out()
+
+    def _switch_language(self) -> None:
+        self.app.switch_language()
+        self.problem = ""
         self._lay_out()
 
     def _lay_out(self) -> None:

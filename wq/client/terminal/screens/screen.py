@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
+from wq.domain.table import Row
+
 if TYPE_CHECKING:
     from wq.client.terminal.app import App
-
-DEAF_SECONDS = 1.0
-"""How long keys are ignored after a game ends, since they were meant for it."""
 
 
 class Action(NamedTuple):
@@ -19,6 +18,9 @@ class Action(NamedTuple):
 
 
 class Screen:
+    game: str | None = None
+    """The server's name for the game that the player must be in for this screen to make sense."""
+
     def __init__(self, app: "App") -> None:
         self.app = app
 
@@ -40,6 +42,29 @@ class Screen:
         """Take in a reply or an event. Returns whether the screen shows it; if not, it is put into words."""
         return False
 
-    def is_moving(self) -> bool:
-        """Whether it changes with time alone."""
+    def left(self) -> None:
+        """The player has left the game."""
+
+    def presets(self, row: Row) -> dict[str, object]:
+        """What a command's form starts with when it opens over this screen."""
+        return {}
+
+    def takes_words(self) -> bool:
+        """Whether the player is typing against the clock."""
         return False
+
+    def next_change(self) -> float | None:
+        """In how many seconds it looks different through time alone, if ever."""
+        return None
+
+    def goes_stale(self) -> bool:
+        """Whether it shows something whose change no event tells of, so that `refresh` is needed now and then."""
+        return False
+
+    def refresh(self) -> None:
+        """Ask the server again for what is on show."""
+
+
+def next_tick(ends: float, now: float) -> float | None:
+    """In how many seconds a countdown shows its next whole second."""
+    return (ends - now) % 1 + 0.001 if now < ends else None

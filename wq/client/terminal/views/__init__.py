@@ -1,1 +1,1 @@
-"""Drawing the app on a canvas. Views read state and never change it."""
+"""Drawing the app on a canvas. Views change no state, but tell a `Scroll` how much fits."""

@@ -1,13 +1,17 @@
 """Forms, menus, the pager and the command line."""
 
+import re
 import textwrap
+
+from attrs import evolve
 
 from wq.client.terminal.canvas import Canvas
 from wq.client.terminal.fields import Choice
 from wq.client.terminal.screens.command_line import CommandLine
 from wq.client.terminal.screens.dialogs import Form, Menu, Pager
 from wq.client.terminal.screens.login import LoginScreen
-from wq.client.terminal.views.parts import listing, text_input
+from wq.client.terminal.screens.screen import Screen
+from wq.client.terminal.views.parts import listing, scrolled, text_input
 from wq.domain.vocabulary import BY_NAME
 from wq.text.layout import width
 from wq.text.parsing import usage
@@ -16,8 +20,11 @@ _FORM_COLUMNS = 60
 
 
 def form(screen: Form, canvas: Canvas) -> None:
-    problem = textwrap.wrap(screen.problem, min(canvas.columns, _FORM_COLUMNS) - 4)
-    inside = canvas.middle(len(screen.fields) + len(problem) + 4, _FORM_COLUMNS).box(screen.title)
+    remark = textwrap.wrap(screen.problem or screen.hint(), min(canvas.columns, _FORM_COLUMNS) - 4)
+    # Placed as if there were no remark, so that the fields stay where they are when one comes.
+    rows = len(screen.fields) + 4
+    place = canvas.middle(min(canvas.rows, rows + 2), _FORM_COLUMNS)
+    inside = evolve(place, rows=min(rows + len(remark), canvas.top + canvas.rows - place.top)).box(screen.title)
     margin = max(width(field.label) for field in screen.fields.values()) + 2
     for at, field in enumerate(screen.fields.values()):
         has_focus = at == screen.focus
@@ -30,13 +37,17 @@ def form(screen: Form, canvas: Canvas) -> None:
             text_input(
                 value, "*" * len(field.text) if field.secret else field.text, field.cursor if has_focus else None
             )
-    inside.lines(len(screen.fields) + 2, problem, "bad")
+    inside.lines(len(screen.fields) + 2, remark, "bad" if screen.problem else "dim")
+
+
+def welcome(screen: Screen, canvas: Canvas) -> None:
+    if canvas.rows >= 16:
+        canvas.centre(canvas.rows // 2 - 8, "W O R D   Q U I Z Z L E", "accent")
+        canvas.centre(canvas.rows // 2 - 7, screen.app.say("tagline"), "dim")
 
 
 def login(screen: LoginScreen, canvas: Canvas) -> None:
-    if canvas.rows >= 16:
-        canvas.centre(canvas.rows // 2 - 7, "W O R D   Q U I Z Z L E", "accent")
-        canvas.centre(canvas.rows // 2 - 6, screen.app.say("tagline"), "dim")
+    welcome(screen, canvas)
     form(screen, canvas)
 
 
@@ -47,8 +58,9 @@ def menu(screen: Menu, canvas: Canvas) -> None:
 
 
 def pager(screen: Pager, canvas: Canvas) -> None:
-    inside = canvas.middle(len(screen.lines) + 2, max(map(width, screen.lines)) + 4).box()
-    inside.lines(0, screen.lines[min(screen.first, len(screen.lines) - inside.rows) :][: inside.rows])
+    lines = [part for line in screen.lines for part in _folded(line, canvas.columns - 5)]
+    inside = canvas.middle(len(lines) + 2, max(map(width, lines)) + 5).box()
+    inside.lines(0, (lines[at] for at in scrolled(inside, screen.scroll, len(lines))))
 
 
 def command_line(screen: CommandLine, canvas: Canvas) -> None:
@@ -58,3 +70,9 @@ def command_line(screen: CommandLine, canvas: Canvas) -> None:
     inside.put(0, 0, "  ".join(screen.completions()), "dim")
     inside.put(1, 0, "/", "accent")
     text_input(inside.area(1, 1, 1, inside.columns), screen.shown(), screen.field.cursor)
+
+
+def _folded(line: str, columns: int) -> list[str]:
+    if width(line) <= columns:
+        return [line]
+    return textwrap.wrap(re.sub(" {3,}", "  ", line), columns, subsequent_indent="    ")

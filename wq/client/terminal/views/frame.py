@@ -9,12 +9,13 @@ from wq.catalogue import MESSAGES, say
 from wq.client.terminal.app import App
 from wq.client.terminal.canvas import Canvas, Picture
 from wq.client.terminal.offers import Offer
+from wq.client.terminal.screens.command_forms import CommandForm
 from wq.client.terminal.screens.command_line import CommandLine
-from wq.client.terminal.screens.dialogs import CommandForm, Menu, Pager
+from wq.client.terminal.screens.dialogs import Menu, Pager
 from wq.client.terminal.screens.duel import DuelScreen, ReviewScreen
 from wq.client.terminal.screens.dungeon import DungeonScreen
 from wq.client.terminal.screens.home import HomeScreen
-from wq.client.terminal.screens.login import LoginScreen
+from wq.client.terminal.screens.login import LoginScreen, WelcomeScreen
 from wq.client.terminal.screens.room import RoomScreen
 from wq.client.terminal.screens.rooms import RoomsScreen
 from wq.client.terminal.screens.screen import Action
@@ -22,8 +23,11 @@ from wq.client.terminal.views import dialogs, duel, dungeon, home, typing
 from wq.text.layout import width
 
 FEWEST_ROWS, FEWEST_COLUMNS = 16, 50
+_MOST_ROWS, _MOST_COLUMNS = 36, 120
+"""In a larger window the eye would have too far to go."""
 
 _VIEWS: dict[type, Callable[[Any, Canvas], None]] = {
+    WelcomeScreen: dialogs.welcome,
     LoginScreen: dialogs.login,
     HomeScreen: home.home,
     DuelScreen: duel.duel,
@@ -44,35 +48,44 @@ def draw(app: App, rows: int, columns: int) -> Picture:
         notice = app.say("too_small", columns=FEWEST_COLUMNS, rows=FEWEST_ROWS)
         canvas.lines(0, textwrap.wrap(notice, max(1, columns)), "warning")
         return canvas.picture
+    canvas = canvas.middle(_MOST_ROWS, _MOST_COLUMNS)
     _title(app, canvas)
-    keys = _key_lines(app, (app.dialog or app.screen).actions(), columns)
-    notice, is_bad, until = app.notice
-    notices = textwrap.wrap(notice, columns - 2)[:2] if app.now() < until else []
-    body = canvas.area(2, 1, rows - 2 - max(2, len(keys)) - max(1, len(notices)), columns - 2)
-    for screen in filter(None, (app.screen, app.dialog)):
-        canvas.picture.cursor = None
-        _VIEWS[type(screen)](screen, body)
-    canvas.area(body.top + body.rows, 1, 2, columns - 2).lines(0, notices, "bad" if is_bad else "good")
-    for row, line in enumerate(keys, rows - len(keys)):
-        _put_keys(canvas, row, 1, line)
-    if offer := app.offers.current(app.now()):
-        _offer(app, offer, canvas.area(1, 1, 4, columns - 2))
+    _inside(app, canvas.area(1, 1, canvas.rows, canvas.columns - 2))
     return canvas.picture
+
+
+def _inside(app: App, canvas: Canvas) -> None:
+    screens = [screen for screen in (app.screen, app.dialog) if screen]
+    keys = [_key_lines(app, screen.actions(), canvas.columns + 2) for screen in screens]
+    notice_row = canvas.rows - max(2, *map(len, keys)) - 1
+    for screen in screens:
+        canvas.picture.fade(canvas.top + 1)
+        _VIEWS[type(screen)](screen, canvas.area(1, 0, notice_row - 1, canvas.columns))
+    if app.now() < app.notice.until:
+        lines = [line.ljust(canvas.columns) for line in textwrap.wrap(app.notice.text, canvas.columns)]
+        canvas.lines(notice_row + 1 - len(lines), lines, "bad" if app.notice.is_bad else "good")
+    for row, line in enumerate(keys[-1], canvas.rows - len(keys[-1])):
+        _put_keys(canvas, row, 0, line)
+    if offer := app.offers.current(app.now()):
+        _offer(app, offer, canvas)
 
 
 def _title(app: App, canvas: Canvas) -> None:
     client = app.client
     canvas.fill(0, "banner")
     canvas.put(0, 1, "WORD QUIZZLE", "banner")
-    who = f"{client.nick} @ " if client.nick else ""
-    canvas.area(0, 15, 1, canvas.columns - 16).right(0, f"{who}{client.host}:{client.port}", "banner")
+    where = app.say("private_server") if app.account else f"{client.host}:{client.port}"
+    canvas.area(0, 15, 1, canvas.columns - 16).right(0, f"{client.nick} @ {where}" if client.nick else where, "banner")
     if not app.is_connected:
         canvas.centre(1, app.say("retrying" if app.has_failed else "connecting"), "bad" if app.has_failed else "dim")
 
 
 def _offer(app: App, offer: Offer, canvas: Canvas) -> None:
-    inside = canvas.area(0, max(0, canvas.columns - 50), 4, 50).box(f"{math.ceil(offer.expires - app.now())} s")
-    inside.put(0, 0, app.say(offer.key, **offer.details), "warning")
+    text = app.say(offer.key, **offer.details)
+    columns = max(32, width(text) + 4)
+    countdown = f"{math.ceil(offer.expires - app.now())} s"
+    inside = canvas.area(0, max(0, canvas.columns - columns), 4, columns).box(countdown)
+    inside.put(0, 0, text, "warning")
     actions = [Action("f2", "accept"), Action("f3", "decline")] if offer.yes else [Action("f3", "cancel")]
     _put_keys(inside, 1, 0, _key_lines(app, actions, inside.columns)[0])
 

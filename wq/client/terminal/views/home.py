@@ -4,11 +4,10 @@ import textwrap
 
 from wq.client.terminal.canvas import Canvas, Style
 from wq.client.terminal.screens.home import HomeScreen
-from wq.client.terminal.views.parts import visible
+from wq.client.terminal.views.parts import OUTCOME_STYLES, visible
 from wq.text.lobby import status_of
 
 _STATUS_STYLES: dict[str, Style] = {"online": "good", "busy": "warning", "offline": "dim"}
-_OUTCOME_STYLES: dict[str, Style] = {"won": "good", "lost": "bad"}
 
 
 def home(screen: HomeScreen, canvas: Canvas) -> None:
@@ -44,6 +43,6 @@ def _games(screen: HomeScreen, canvas: Canvas) -> None:
         canvas.put(0, 0, voice.say("no_games"), "dim")
     for row, game in enumerate(screen.games[: canvas.rows]):
         canvas.put(row, 0, voice.label(game.game))
-        canvas.put(row, 13, voice.label(game.outcome), _OUTCOME_STYLES.get(game.outcome, "plain"))
+        canvas.put(row, 13, voice.label(game.outcome), OUTCOME_STYLES.get(game.outcome, "plain"))
         canvas.put(row, 24, ", ".join(game.others), "dim")
         canvas.right(row, f" {game.score}")

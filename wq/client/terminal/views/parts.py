@@ -3,7 +3,10 @@
 from collections.abc import Sequence
 
 from wq.client.terminal.canvas import Canvas, Style
+from wq.client.terminal.fields import Scroll
 from wq.text.layout import width
+
+OUTCOME_STYLES: dict[str, Style] = {"won": "good", "lost": "bad"}
 
 
 def text_input(canvas: Canvas, text: str, cursor: int | None, style: Style = "bold") -> None:
@@ -20,6 +23,14 @@ def visible(count: int, position: int, rows: int) -> range:
     """The part of a list that fits and includes `position`."""
     first = max(0, min(position - rows // 2, count - rows))
     return range(first, min(count, first + rows))
+
+
+def scrolled(canvas: Canvas, scroll: Scroll, count: int) -> range:
+    """Which of `count` lines fit. Arrows in the last column tell of more."""
+    window = scroll.window(count, canvas.rows)
+    canvas.right(0, "↑" * (window.start > 0), "accent")
+    canvas.right(canvas.rows - 1, "↓" * (window.stop < count), "accent")
+    return window
 
 
 def listing(canvas: Canvas, lines: Sequence[str], selected: int | None) -> None:

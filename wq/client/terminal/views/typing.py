@@ -1,6 +1,8 @@
 """The room list, the lobby, the moving words and the watching view."""
 
 import math
+import textwrap
+from itertools import count
 
 from wq.client.terminal.canvas import Canvas, Style
 from wq.client.terminal.screens.field_of_words import FieldOfWords
@@ -8,12 +10,12 @@ from wq.client.terminal.screens.room import RoomScreen
 from wq.client.terminal.screens.rooms import RoomsScreen
 from wq.client.terminal.views.parts import table, text_input
 from wq.domain.typechallenge.messages import LIVES
+from wq.domain.typechallenge.words import typed_key
 from wq.text.layout import width
 from wq.text.typechallenge import members_table, rooms_table, settings_line, tallies_table
 
-_SIDEBAR_COLUMNS = 24
+_SIDEBAR_COLUMNS = 26
 _DANGER = 0.75
-_LANE_STRIDE = 0.618  # The golden ratio keeps successive words far apart at any height.
 
 
 def rooms(screen: RoomsScreen, canvas: Canvas) -> None:
@@ -36,24 +38,34 @@ def room(screen: RoomScreen, canvas: Canvas) -> None:
 def _lobby(screen: RoomScreen, canvas: Canvas) -> None:
     app, state = screen.app, screen.room
     results = tallies_table(app.voice, screen.ended) if screen.ended else []
-    height = min(len(results) + 1, canvas.rows // 2 + 1) if results else 0
+    height = min(len(results), canvas.rows // 2 + 1)
     if results:
         last = canvas.area(0, 0, height, canvas.columns).box(results[-1])
         table(last, results[:-1])
     title = app.say("room", room=state.room, settings=settings_line(app.voice, state.settings))
     inside = canvas.area(height, 0, canvas.rows, canvas.columns).box(title)
-    members = inside.area(0, 0, inside.rows - 1, inside.columns)
-    table(members, members_table(app.voice, state), screen.position if state.host == app.client.nick else None)
-    if screen.starts is None:
-        inside.put(inside.rows - 1, 0, app.say(f"about_{state.settings.mode}"), "dim")
-    else:
-        seconds = max(0, math.ceil(screen.starts - app.now()))
-        inside.put(inside.rows - 1, 0, app.voice.say("starts_in", seconds=seconds), "warning")
+    remark, style = _lobby_remark(screen)
+    lines = textwrap.wrap(remark, inside.columns)[: max(0, inside.rows - (3 if style == "dim" else 2))]
+    members = inside.area(0, 0, inside.rows - len(lines), inside.columns)
+    table(members, members_table(app.voice, state), screen.position if screen.member_commands() else None)
+    inside.lines(members.rows, lines, style)
+
+
+def _lobby_remark(screen: RoomScreen) -> tuple[str, Style]:
+    app, mode = screen.app, screen.room.settings.mode
+    if screen.starts is not None:
+        return app.voice.say("starts_in", seconds=max(0, math.ceil(screen.starts - app.now()))), "warning"
+    if mode != "solo" and len(screen.room.members) == 1:
+        return app.say("needs_company"), "warning"
+    return app.say(f"about_{mode}"), "dim"
 
 
 def _watching(screen: RoomScreen, canvas: Canvas) -> None:
     standings = sorted(screen.standings.values(), key=lambda each: -each.score)
-    rows = [(each.nick, each.score, _hearts(each.lives), each.wpm, f"{each.accuracy:.0%}") for each in standings]
+    rows = [
+        (_with_team(screen, each.nick), each.score, _hearts(each.lives), each.wpm, f"{each.accuracy:.0%}")
+        for each in standings
+    ]
     table(canvas, screen.app.voice.table("nick score lives wpm accuracy", rows))
 
 
@@ -65,25 +77,40 @@ def _playing(screen: RoomScreen, field: FieldOfWords, canvas: Canvas) -> None:
         canvas.right(0, f"{own.wpm} {app.voice.label('wpm')}  {own.accuracy:.0%}")
     others = sorted((each for each in screen.standings.values() if each is not own), key=lambda each: -each.score)
     side = min(_SIDEBAR_COLUMNS, canvas.columns // 3) if others else 0
-    sky = canvas.area(1, 0, canvas.rows - 2, canvas.columns - side).box(settings_line(app.voice, screen.room.settings))
+    title = settings_line(app.voice, screen.room.settings)
+    if screen.room.settings.mode == "teams":
+        title = f"{_with_team(screen, app.client.nick or '')} · {title}"
+    sky = canvas.area(1, 0, canvas.rows - 2, canvas.columns - side).box(title)
     _words(field, sky, app.now())
+    if not field.has_begun:
+        sky.centre(sky.rows // 2, app.say("get_ready"), "accent")
     sidebar = canvas.area(2, canvas.columns - side + 1, canvas.rows - 3, side)
     for row, other in enumerate(others):
-        sidebar.put(row, 0, other.nick, "plain" if other.lives else "dim")
-        sidebar.right(row, f" {other.score} {_hearts(other.lives)}", "plain" if other.lives else "dim")
+        style: Style = "plain" if other.lives else "dim"
+        sidebar.put(row, 0, _with_team(screen, other.nick), style)
+        sidebar.right(row, f" {other.score} {_hearts(other.lives)}", style)
     canvas.put(canvas.rows - 1, 1, "✗" if field.slipped else ">", "bad" if field.slipped else "accent")
     text_input(canvas.area(canvas.rows - 1, 3, 1, canvas.columns), field.typed, len(field.typed))
+    if accented := next((letter for word in field.words.values() for letter in word.text if not letter.isascii()), ""):
+        canvas.right(canvas.rows - 1, f"{accented} = {typed_key(accented)} ", "dim")
 
 
 def _words(field: FieldOfWords, canvas: Canvas, now: float) -> None:
     """The most urgent are drawn last, on top."""
-    for word in reversed(field.words.values()):
+    # With no factor in common with the height, the stride gives every row a word before any has a second.
+    stride = next(step for step in count(canvas.rows // 3 + 1) if math.gcd(step, canvas.rows) == 1)
+    for word_id, word in reversed(field.words.items()):
         progress = min(1.0, (now - word.shown) / max(word.seconds, 0.001))
-        row = int(word.lane * _LANE_STRIDE % 1 * canvas.rows)
+        row = word_id * stride % max(1, canvas.rows)
         column = max(0, round(progress * (canvas.columns - width(word.text))))
         style: Style = "bad" if progress > _DANGER else "warning" if word.is_sent else "bold"
         typed = field.highlighted(word)
         canvas.put(row, canvas.put(row, column, word.text[:typed], "selected"), word.text[typed:], style)
+
+
+def _with_team(screen: RoomScreen, nick: str) -> str:
+    teams = {each.nick: each.team for each in screen.room.members if screen.room.settings.mode == "teams"}
+    return f"[{teams[nick]}] {nick}" if nick in teams else nick
 
 
 def _hearts(lives: int) -> str:

@@ -1,0 +1,34 @@
+"""Keeping the preferences file in step with the app."""
+
+from wq.client import Client
+from wq.client.terminal.app import App
+from wq.client.terminal.preferences import changing_preferences, preferences_path
+
+
+def server_of(client: Client) -> str:
+    return f"{client.host}:{client.port}"
+
+
+class Memory:
+    """A server is remembered once it has answered, and a token only if the player asked for that."""
+
+    def __init__(self, app: App) -> None:
+        self._app = app
+        self._token, self._language, self._has_answered = app.client.token, app.language, False
+
+    def keep(self) -> None:
+        app, client = self._app, self._app.client
+        token = client.token if app.remembers else None
+        if app.is_replaced:  # The window that took over is using the token.
+            token = self._token
+        state = token, app.language, self._has_answered or app.is_connected
+        if state == (self._token, self._language, self._has_answered):
+            return
+        with changing_preferences(preferences_path()) as preferences:
+            preferences.language = app.language
+            if app.account is None and app.is_connected:
+                preferences.host, preferences.port, preferences.pyro_port = client.host, client.port, client.pyro_port
+            if app.account is None and token != self._token:
+                preferences.tokens.pop(server_of(client), None)
+                preferences.tokens |= {server_of(client): token} if token else {}
+        self._token, self._language, self._has_answered = state
