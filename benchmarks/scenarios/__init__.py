@@ -5,6 +5,9 @@ from benchmarks.scenarios.duels import DUELS
 from benchmarks.scenarios.dungeon import DUNGEON
 from benchmarks.scenarios.memory import MEMORY
 from benchmarks.scenarios.relay import RELAY
+from benchmarks.scenarios.terminal import TERMINAL
 from benchmarks.scenarios.typechallenge import TYPING
 
-SCENARIOS = {scenario.name: scenario for scenario in (SATURATED, PACED, DUELS, MEMORY, TYPING, DUNGEON, RELAY)}
+SCENARIOS = {
+    scenario.name: scenario for scenario in (SATURATED, PACED, DUELS, MEMORY, TYPING, DUNGEON, RELAY, TERMINAL)
+}
