@@ -54,5 +54,6 @@ export const menu = (argument, ...options) =>
 
 export const switcher = (label, values, chosen, choose, name = term) =>
   h(".switcher", { role: "radiogroup", "aria-label": label }, values.map(value =>
-    h("label", h("input", { type: "radio", name: label, value, checked: value === chosen, onchange: () => choose(value) }),
+    h("label", h("input",
+      { type: "radio", name: label, value, checked: value === chosen, onchange: () => choose(value) }),
       h("span", name(value)))));

@@ -28,4 +28,5 @@ export const term = name => capital(messages[`web.name_${name}`] ?? messages[`te
 export const number = (value, options) => value.toLocaleString(language, options);
 export const percent = share => number(share, { style: "percent" });
 export const when = seconds =>
-  new Date(seconds * 1000).toLocaleString(language, { day: "numeric", month: "short", hour: "numeric", minute: "2-digit" });
+  new Date(seconds * 1000).toLocaleString(language,
+    { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit", hourCycle: "h23" });

@@ -19,7 +19,6 @@ export function icon(name) {
   const [svg, path] = ["svg", "path"].map(tag => document.createElementNS("http://www.w3.org/2000/svg", tag));
   svg.setAttribute("viewBox", "0 0 24 24");
   svg.setAttribute("aria-hidden", true);
-  svg.classList.add(name);
   path.setAttribute("d", PATHS[name]);
   svg.append(path);
   return svg;

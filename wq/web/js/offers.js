@@ -12,7 +12,8 @@ const INVITATION_SECONDS = 60;
 /** A card with one thing to say yes to. */
 export function propose(key, text, yes, action, options) {
   const accept = () => (withdraw(key), action());
-  offer(key, text, { actions: [button(yes, accept, "primary"), button(t("not_now"), () => withdraw(key))], ...options });
+  const actions = [button(yes, accept, "primary"), button(t("not_now"), () => withdraw(key))];
+  offer(key, text, { actions, ...options });
 }
 
 /** Runs challenge or rematch. */
@@ -34,7 +35,8 @@ on("challenged", event => {
     button(t("accept"), () => request("accept", { nick }).then(starting), "primary"),
     button(t("decline"), () => request("decline", { nick })),
   ];
-  offer(`duel ${challenge}`, `${t("challenged", { nick })} ${describe(event)}`, { picture: avatar(nick), actions, seconds });
+  offer(`duel ${challenge}`, `${t("challenged", { nick })} ${describe(event)}`,
+    { picture: avatar(nick), actions, seconds });
 });
 
 on("challenge_ended", ({ challenge, reason, nick }) => {
@@ -44,10 +46,8 @@ on("challenge_ended", ({ challenge, reason, nick }) => {
 });
 
 on("duel_ended", ended => {
-  if (current.screen.name === "duel") return;
-  const review = () => current.isGame || go("result", ended);
-  if (current.isGame) tell(t("duel_over"));
-  else propose("duel over", t("duel_over"), t("review"), review, { seconds: INVITATION_SECONDS });
+  if (current.isGame) return;
+  propose("review", t("duel_over"), t("review"), () => go("result", ended), { seconds: INVITATION_SECONDS });
 });
 
 on("typing_invited", ({ room, from: nick, mode }) =>
@@ -61,5 +61,6 @@ on("match_aborted", ({ message }) => {
 
 on("typing_room", ({ room }) => withdraw(`room ${room}`));
 on("friend_added", ({ nick }) => tell(t("now_friends", { nick })));
+on("screen", () => current.isGame && ["news", "review"].forEach(withdraw));
 on("logged_out", () => withdrawAll());
 for (const type of ["duel_started", "match_aborted", "disconnected"]) on(type, () => withdrawAll("duel"));

@@ -12,7 +12,8 @@ export const card = (title, ...content) => h("section.card", title && h("h2", ti
 export const button = (label, onclick, look = "", attributes = {}) =>
   h(`button.button.${look}`, { type: "button", onclick, ...attributes }, label);
 
-export const iconButton = (name, label, onclick) => button(icon(name), onclick, "quiet", { "aria-label": label, title: label });
+export const iconButton = (name, label, onclick) =>
+  button(icon(name), onclick, "quiet", { "aria-label": label, title: label });
 
 export const link = (label, page, look = "") => h(`a.button.${look}`, { href: `#${page}` }, label);
 
@@ -22,12 +23,13 @@ export function tiles(text, lang) {
   const across = Math.min(16, Math.max(text.length / 2, ...words.map(word => word.length)));
   let order = 0;
   return h("span.tiles", { lang, "--across": across, "--rows": Math.ceil(text.length / across) }, unseen(text),
-    words.map(word => h("span", { "aria-hidden": true }, word.map(letter => h("span.tile", { "--i": order++ }, letter)))));
+    words.map(word => h("span", { "aria-hidden": true },
+      word.map(letter => h("span.tile", { "--i": order++ }, letter)))));
 }
 
 export function avatar(nick) {
   const letters = [...nick];
-  const glaze = letters.reduce((sum, letter) => sum + letter.codePointAt(0), 0) % GLAZES;
+  const glaze = letters.reduce((sum, letter) => (sum * 31 + letter.codePointAt(0)) % 997, 0) % GLAZES;
   return h("span.avatar", { "aria-hidden": true, "--glaze": `var(--glaze-${glaze})` }, letters[0].toUpperCase());
 }
 
@@ -42,7 +44,8 @@ export const meter = (value, most) => h(".meter", { "--share": most > 0 ? Math.m
 
 /** `pairs` are [label, value]. */
 export const figures = (...pairs) =>
-  h("dl.figures", pairs.map(([label, value]) => h("div", h("dt", label), h("dd", Number.isFinite(value) ? number(value) : value))));
+  h("dl.figures", pairs.map(([label, value]) =>
+    h("div", h("dt", label), h("dd", Number.isFinite(value) ? number(value) : value))));
 
 export const table = (headings, rows) =>
   h("table", h("thead", h("tr", headings.map(heading => h("th", heading)))),

@@ -83,12 +83,14 @@ export function followAddress() {
 
 /** Keys and taps meant for a game that has just ended must not press what takes its place. */
 export function deafen() {
-  const signal = AbortSignal.timeout(DEAF_MS);
   const swallow = event => {
     event.stopPropagation();
     if (!event.ctrlKey && !event.metaKey) event.preventDefault();
   };
-  addEventListener("keydown", swallow, { capture: true, signal });
+  addEventListener("keydown", swallow, true);
   document.body.classList.add("deaf");
-  setTimeout(() => document.body.classList.remove("deaf"), DEAF_MS);
+  setTimeout(() => {
+    removeEventListener("keydown", swallow, true);
+    document.body.classList.remove("deaf");
+  }, DEAF_MS);
 }

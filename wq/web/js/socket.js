@@ -2,7 +2,9 @@
 import { emit, on } from "./bus.js";
 import { t } from "./i18n.js";
 
-const QUIET_MS = 8000;
+const QUIET_MS = 20000;
+const REPLY_MS = 6000;
+const PASSWORD_MS = 60000; // Hashes queue when a whole class logs in at once.
 const LONGEST_RETRY_MS = 4000;
 
 /** One that nobody catches is shown to the player. */
@@ -24,7 +26,8 @@ export function request(cmd, args) {
   return new Promise((resolve, reject) => {
     if (socket?.readyState !== WebSocket.OPEN) throw lost();
     socket.send(JSON.stringify({ cmd, ...args }));
-    awaited.push({ resolve, reject });
+    const patience = ["register", "login", "password"].includes(cmd) ? PASSWORD_MS : REPLY_MS;
+    if (awaited.push({ resolve, reject, patience }) === 1) watch();
   });
 }
 
@@ -35,7 +38,7 @@ export function connect() {
   socket.onopen = () => emit("connected");
   socket.onmessage = ({ data }) => receive(JSON.parse(data));
   socket.onclose = drop;
-  schedule(drop, QUIET_MS);
+  schedule(drop, REPLY_MS);
 }
 
 export function drop() {
@@ -54,16 +57,16 @@ function schedule(action, ms) {
 }
 
 function receive(message) {
-  schedule(probe, QUIET_MS);
   if (message.type === "ok") awaited.shift().resolve(message);
   else if (message.type === "error") awaited.shift().reject(new Refusal(message));
   else emit(message.type, message);
+  watch();
 }
 
 // A browser can take minutes to notice that a network has gone.
-function probe() {
-  request("ping");
-  schedule(drop, QUIET_MS / 2);
+function watch() {
+  if (awaited.length) schedule(drop, awaited[0].patience);
+  else schedule(() => request("ping"), QUIET_MS);
 }
 
 on("closing", ({ code }) => (isReplaced = code === "replaced"));

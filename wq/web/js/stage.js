@@ -6,7 +6,8 @@ import { t } from "./i18n.js";
 import { iconButton } from "./parts.js";
 
 export const stageInput = (label, attributes) =>
-  h("input", { ...VERBATIM, "aria-label": label, placeholder: label, autofocus: true, maxlength: 200, enterkeyhint: "send", ...attributes });
+  h("input", { ...VERBATIM, "aria-label": label, placeholder: label, autofocus: true, maxlength: 200,
+    enterkeyhint: "send", ...attributes });
 
 export const giveUpButton = leave =>
   iconButton("cross", t("give_up"), () => ask(t("give_up"), t("still_counts"), [t("give_up"), leave]));

@@ -44,7 +44,8 @@ function draw(view, start) {
     if (index && index !== position.index && position.type !== "ok") input.value = "";
     ({ word, index } = position);
     mine.advance((index ?? start.words + 1) - 1, position.score);
-    const caption = word ? t("word_of", { index, words: start.words }) : t("waiting_to_finish", { nick: start.opponent });
+    const caption = word ? t("word_of", { index, words: start.words })
+      : t("waiting_to_finish", { nick: start.opponent });
     fill(board, h("p", caption), word ? h(".prompt", tiles(word, "it")) : h(".dots", h("i"), h("i"), h("i")));
     announce(word ? `${caption}: ${word}` : caption);
     controls.hidden = !word;
@@ -72,7 +73,8 @@ function draw(view, start) {
   function judge(reply) {
     const mark = reply.correct ? "right" : "wrong";
     mine.pips[index - 1].classList.add(mark);
-    fill(feedback, icon(reply.correct ? "check" : "cross"), unseen(`${t(`label.${mark}`)}: `), `${word} = ${reply.expected}`);
+    fill(feedback, icon(reply.correct ? "check" : "cross"), unseen(`${t(`label.${mark}`)}: `),
+      `${word} = ${reply.expected}`);
     cue(feedback, mark);
     announce(feedback.textContent);
     present(reply);

@@ -22,13 +22,15 @@ function gauge(name, label) {
 }
 
 function draw(view, first) {
-  const gauges = [gauge("monster", t("label.monster")), gauge("health", t("label.you")), gauge("potion", t("label.potion"))];
+  const gauges = [gauge("monster", t("label.monster")), gauge("health", t("label.you")),
+    gauge("potion", t("label.potion"))];
   const [title, story, lair] = [h("h1"), h("p.story"), h(".lair")];
   const record = region("div", dungeonFigures);
   const actions = region(".moves", (outcome, hasPotion) => outcome
     ? [button(t("again"), () => play(outcome === "lost" ? "dungeon" : "again"), "primary"), button(t("home"), leave)]
     : MOVES.map(([move, symbol], position) =>
-      button([icon(symbol), t(move), h("kbd", { "aria-hidden": true }, position + 1)], () => play(move), position ? "" : "primary",
+      button([icon(symbol), t(move), h("kbd", { "aria-hidden": true }, position + 1)],
+        () => play(move), position ? "" : "primary",
         { "aria-keyshortcuts": position + 1, disabled: move === "drink" && !hasPotion })));
   let isAwaiting;
 
@@ -60,7 +62,8 @@ function draw(view, first) {
   }
 
   view.onKey(({ key, repeat, ctrlKey, altKey, metaKey }) => {
-    if (!(repeat || ctrlKey || altKey || metaKey)) actions.querySelector(`[aria-keyshortcuts="${Number(key)}"]`)?.click();
+    if (repeat || ctrlKey || altKey || metaKey) return;
+    actions.querySelector(`[aria-keyshortcuts="${Number(key)}"]`)?.click();
   });
   view.on("dungeon_resumed", ({ scene }) => present(scene));
   present(first.scene);

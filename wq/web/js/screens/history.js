@@ -12,7 +12,7 @@ function drawGames(games) {
   const review = async duel => go("result", await request("review", { number: duels.indexOf(duel) + 1 }));
   return list(games, each => [
     h(".who", h("div", h("b", [term(each.game), each.others.join(", ")].filter(Boolean).join(" · ")),
-      h("small", h(`span.chip.${each.outcome}`, t(`label.${each.outcome}`)), " ", when(each.ended)))),
+      h("small", h("span.chip", { "data-tone": each.outcome }, t(`label.${each.outcome}`)), " ", when(each.ended)))),
     duels.includes(each) && button(t("review"), () => review(each)),
     h("b.score", number(each.score)),
   ]);

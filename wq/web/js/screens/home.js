@@ -17,6 +17,8 @@ export const challengeButton = ({ nick }) =>
   button(t("challenge"), () => challenge("challenge", { nick, ...selection }), "primary",
     { "aria-label": `${t("challenge")} ${nick}` });
 
+const enterDungeon = async () => go("dungeon", { scene: await request("dungeon", { resumable: true }) });
+
 const game = (name, art, ...content) =>
   h(`section.card.game.${name}`, h(".art.glazed", { "aria-hidden": true }, art),
     h(".stack", h("div", h("h2", t(`title_${name}`)), h("p.soft", t(`about_${name}`))), content));
@@ -37,9 +39,9 @@ const draw = view => [
   h(".games",
     duelCard(view),
     game("room", ["presto", "via", "subito"].map(word => h("span.word", word)),
-      h(".row", button(t("play_solo"), () => request("typing", { mode: "solo" }), "primary"), link(t("with_others"), "rooms"))),
-    game("dungeon", picture("dragon"),
-      h(".row", button(t("help.dungeon"), async () => go("dungeon", { scene: await request("dungeon", { resumable: true }) }), "primary")))),
+      h(".row", button(t("play_solo"), () => request("typing", { mode: "solo" }), "primary"),
+        link(t("with_others"), "rooms"))),
+    game("dungeon", picture("dragon"), h(".row", button(t("help.dungeon"), enterDungeon, "primary")))),
 ];
 
 export default { name: "home", isPage: true, icon: "play", draw };

@@ -10,17 +10,17 @@ const drawRanking = (game, ranking) => [
   list(ranking, ({ rank, nick, score }) => [
     h("span.rank", { "data-medal": score > 0 && rank }, rank),
     who(nick, meter(score, ranking[0].score)),
-    nick === state.nick && h("span.chip", t("label.you")),
-    h("b.score", number(score)),
+    h(`b.score.${nick === state.nick ? "own" : ""}`, number(score)),
   ]),
   ranking.length < 2 && empty("podio", t("ranked_alone"), link(t("add_by_nick"), "friends")),
 ];
 
 const drawRecords = ({ score, duels, duels_won, typing, dungeon }) => [
-  card(t("title_duel"), figures([t("label.points"), score], [t("played"), duels], [t("wins"), duels_won])),
-  typing.length > 0 && card(t("title_room"), table(["mode", "score", "wpm", "accuracy"].map(name => t(`label.${name}`)),
-    typing.map(best => [term(best.mode), best.score, best.wpm, percent(best.accuracy)]))),
-  dungeon && card(t("title_dungeon"), dungeonFigures(dungeon)),
+  h("h3", t("title_duel")), figures([t("label.points"), score], [t("played"), duels], [t("wins"), duels_won]),
+  typing.length > 0 && [h("h3", t("title_room")),
+    table(["mode", "score", "wpm", "accuracy"].map(name => t(`label.${name}`)),
+      typing.map(best => [term(best.mode), best.score, best.wpm, percent(best.accuracy)]))],
+  dungeon && [h("h3", t("title_dungeon")), dungeonFigures(dungeon)],
 ];
 
 export const dungeonFigures = ({ won, drawn, lost, streak, best_streak }) =>
@@ -39,7 +39,7 @@ function draw(view) {
   return [
     h("h1", t("title_rankings")),
     h(".columns", card(null, switcher(t("argument.game"), state.choices["ranking.game"], chosen, rank), ranking),
-      h(".stack", h("h2", t("your_records")), records)),
+      card(t("your_records"), records)),
   ];
 }
 

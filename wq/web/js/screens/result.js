@@ -14,7 +14,8 @@ function mark(correct) {
 }
 
 const tally = player => card(null,
-  h(".heading", who(player.nick, player.bonus > 0 && t("with_bonus", player)), h("b.score", player.points + player.bonus)),
+  h(".heading", who(player.nick, player.bonus > 0 && t("with_bonus", player)),
+    h("b.score", player.points + player.bonus)),
   figures(...["right", "wrong", "unanswered"].map(name => [t(`label.${name}`), player[name]])));
 
 const reviewRow = ({ word, expected, answer, correct, opponent_correct }) => [
@@ -30,8 +31,9 @@ function draw(view, { type, winner, players, review }) {
     : link(t("title_history"), "history");
   return h(".narrow",
     verdict(winner ? t(isWin ? "won" : "won_by", { nick: winner }) : t("drawn"), isWin, h(".row", actions)),
-    h(".columns", (players[0].nick === state.nick ? players : players.toReversed()).map(tally)),
-    card(t("review"), table(["word", "your_answer", "opponent"].map(name => t(`label.${name}`)), review.map(reviewRow))));
+    h(".columns.even", (players[0].nick === state.nick ? players : players.toReversed()).map(tally)),
+    card(t("review"), table(["word", "your_answer", "opponent"].map(name => t(`label.${name}`)),
+      review.map(reviewRow))));
 }
 
 export default { name: "result", draw };

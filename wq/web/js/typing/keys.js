@@ -63,7 +63,7 @@ export function followTyping(input, words, highlight, send) {
     endComposition(true);
   });
   return () => {
-    if (!fits(input.value)) clear();
+    if (didFit && !fits(input.value.replace(/\P{L}$/u, ""))) clear(); // Its word has gone. A dead key may be pending.
     read();
   };
 }

@@ -25,9 +25,11 @@ const changer = part => (cmd, args) => request(cmd, args).catch(error => {
 
 function drawSettings({ mode, language, selection, goal }, canEdit, change) {
   const setup = args => change("setup", args);
-  const selectWords = part => setup(Object.fromEntries(Object.entries(part).map(([name, value]) => [name, value ?? "any"])));
+  const selectWords = part =>
+    setup(Object.fromEntries(Object.entries(part).map(([name, value]) => [name, value ?? "any"])));
   if (!canEdit) {
-    const summary = [term(language), describe(selection), mode === "race" && `${t("argument.goal")}: ${goal}`];
+    const summary = [term(mode), term(language), describe(selection),
+      mode === "race" && `${t("argument.goal")}: ${goal}`];
     return h("p", summary.filter(Boolean).join(" · "));
   }
   return h(".settings",
@@ -45,7 +47,7 @@ function memberRow({ nick, state: doing, team, handicap }, host, mode, canEdit, 
     : value !== null && h("span.chip", name(value));
   return [
     who(nick, nick === host && t("label.host")),
-    h(`span.chip.${doing}`, t(`label.state_${doing}`)),
+    h("span.chip", { "data-tone": doing }, t(`label.state_${doing}`)),
     ["teams", "battle"].includes(mode) && h(".adjusters",
       mode === "teams" && adjuster("team", "team", TEAMS, team, teamName),
       adjuster("handicap", "percent", HANDICAPS, handicap, handicapName)),
@@ -61,13 +63,16 @@ const drawInvitations = friends => friends.length > 0 && list(friends, ({ nick }
 const drawStandings = players => players.length > 0 && card(t("round_is_on"),
   list(byScore(players), ({ nick, score, lives, wpm }, position) => [
     h("span.rank", position + 1),
-    who(nick, meter(score, byScore(players)[0].score)),
-    hearts(lives), h("small", `${wpm} ${t("label.wpm")}`), h("b.score", score),
+    who(nick, [h(".heading", `${wpm} ${t("label.wpm")}`, hearts(lives)), meter(score, byScore(players)[0].score)]),
+    h("b.score", score),
   ]));
 
-const drawResult = ended => ended && card(null, table(["nick", "score", "wpm", "accuracy"].map(name => t(`label.${name}`)),
-  ended.players.map(({ nick, score, wpm, accuracy, ranked }) =>
-    [who(nick, ranked ? ended.bests.includes(nick) && t("personal_best") : t("unranked")), h("b.score", score), wpm, percent(accuracy)])));
+const drawResult = ended => ended && card(null, table(
+  ["nick", "score", "wpm", "accuracy"].map(name => t(`label.${name}`)),
+  ended.players.map(({ nick, score, wpm, accuracy, ranked }) => [
+    who(nick, ranked ? ended.bests.includes(nick) && t("personal_best") : t("unranked")),
+    h("b.score", score), wpm, percent(accuracy),
+  ])));
 
 function drawHead(mode, ended, actions) {
   if (!ended) return verdict(term(mode), false, h("p", t(`about_${mode}`)), actions);
@@ -80,7 +85,8 @@ function drawHead(mode, ended, actions) {
 export function createLobby(view) {
   const clock = countdown(view, "b");
   const actions = region(".stack", (doing, label, isCounting, isAlone) => [
-    h(".row", doing === "settings" && button(t(label), () => request("ready"), "primary"), button(t("leave"), () => request("leave"))),
+    h(".row", doing === "settings" && button(t(label), () => request("ready"), "primary"),
+      button(t("leave"), () => request("leave"))),
     isCounting ? h("p", t("starts_in"), " ", clock) : isAlone && h("p", t("needs_company")),
   ]);
   const head = region("div", (mode, ended) => drawHead(mode, ended, actions));
@@ -88,7 +94,8 @@ export function createLobby(view) {
   const settings = region("div", (chosen, canEdit) => drawSettings(chosen, canEdit, changer(settings)));
   const members = region("div", (all, ...rest) => list(all, member => memberRow(member, ...rest, changer(members))));
   const invitations = region("div", drawInvitations);
-  const share = region(".stack", room => [h("h2", `${t("label.room")} ${room}`), shareBox(t("room_link"), "room", room)]);
+  const share = region(".stack", room =>
+    [h("h2", `${t("label.room")} ${room}`), shareBox(t("room_link"), "room", room)]);
   const company = card(null, share, members, invitations);
   let latest;
 

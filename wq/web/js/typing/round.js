@@ -11,6 +11,12 @@ import { fold, followTyping } from "./keys.js";
 
 const LANE_EMS = 2.1;
 const FADE_MS = 500;
+const prefersCalm = matchMedia("(prefers-reduced-motion: reduce)");
+
+function overlap(...elements) {
+  const [one, other] = elements.map(element => element.getBoundingClientRect());
+  return one.left < other.right && other.left < one.right && Math.abs(one.top - other.top) < one.height * 0.8;
+}
 
 export const hearts = lives =>
   h("span.hearts", Array.from({ length: lives }, () => icon("heart")), unseen(`${t("label.lives")}: ${lives}`));
@@ -54,7 +60,8 @@ export function createRound(start) {
   function freeLane(id) {
     const count = Math.max(2, Math.floor(field.clientHeight / LANE_EMS / parseFloat(getComputedStyle(field).fontSize)));
     const lanes = Array.from({ length: count }, (_, lane) => lane / (count - 1));
-    const newest = lane => Math.max(0, ...[...words].map(([id, word]) => (Math.abs(word.lane - lane) < 1 / count ? id : 0)));
+    const newest = lane =>
+      Math.max(0, ...[...words].map(([id, word]) => (Math.abs(word.lane - lane) < 1 / count ? id : 0)));
     const oldest = Math.min(...lanes.map(newest));
     const free = lanes.filter(lane => newest(lane) === oldest);
     return free[(id * 7) % free.length];
@@ -63,11 +70,13 @@ export function createRound(start) {
   function add({ word_id: id, word: text, ms, from }) {
     field.querySelector(".go")?.remove();
     field.classList.toggle("crowded", words.size > 10);
-    const [lane, label] = [freeLane(id), h("span")];
+    const [lane, label] = [freeLane(id), h("span", text)];
     const runner = h(".runner", { "--time": `${ms}ms`, "--lane": lane },
       h(`span.word.${from ? "sent" : ""}`, label, from && h("small", from), h("span.fuse")));
+    field.append(runner);
+    const isJammed = [...words.values()].some(word => field.matches(".still") || overlap(word.runner, runner));
+    field.classList.toggle("still", isJammed || prefersCalm.matches);
     words.set(id, { key: fold(text), text, lane, label, runner });
-    field.prepend(runner);
     announce(text);
     lookAgain();
   }
