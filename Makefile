@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 TESTS ?= tests
 
-.PHONY: run test lint bench docs
+.PHONY: run test lint lint-js bench docs
 
 run: .venv/run.installed
 	$(BIN)/twistd --pidfile= -ny etc/wq.tac
@@ -16,6 +16,9 @@ lint: .venv/dev.installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+lint-js: node_modules/.installed
+	npx eslint wq/web
+
 bench: .venv/dev.installed
 	$(BIN)/python -m benchmarks
 
@@ -25,6 +28,10 @@ docs: .venv/run.installed
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
+
+node_modules/.installed: package.json
+	npm install --loglevel=error
+	touch $@
 
 .venv/%.installed: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --editable '.$(if $(filter run,$*),,[$*])'
