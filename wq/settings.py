@@ -19,7 +19,7 @@ Port = Annotated[int, Meta(ge=0, le=65535)]
 Seconds = Annotated[float, Meta(gt=0, le=86400)]
 Points = Annotated[int, Meta(ge=0, le=1_000_000)]
 Text = Annotated[str, Meta(min_length=1)]
-Registration = Literal["open", "closed"]
+Registration = Literal["open", "code", "closed"]
 
 
 class BadSetting(SystemExit):
@@ -38,8 +38,10 @@ def _address(text: str) -> str:
 
 
 def _url_or_off(text: str) -> str:
-    if text.casefold() == "off":
-        return "off"
+    return "off" if text.casefold() == "off" else _url(text)
+
+
+def _url(text: str) -> str:
     if not text.startswith(("http://", "https://")) or not text.split("/")[2]:
         raise ValueError(text)
     return text
@@ -59,7 +61,15 @@ class Settings:
     pyro_port: Port = _setting(7421, "Pyro5 registration", _PORT)
     langames_port: Port = _setting(7422, "LANGAMES relay", _PORT)
     http_port: Port = _setting(7480, "Browser client at /, WebSocket at /ws, /healthz", _PORT)
-    registration: Registration = _setting("open", "Who may sign up: open or closed", "open or closed")
+    public_url: str = _setting(
+        "",
+        "The browser client's address in links and QR codes; by default this machine's",
+        "an http or https address",
+        _url,
+    )
+    registration: Registration = _setting(
+        "open", "Who may sign up: open, code (a class's join code is needed) or closed", "open, code or closed"
+    )
     data_dir: Text = _setting(
         attrs.Factory(lambda: platformdirs.user_data_dir("word-quizzle", appauthor=False)),
         "Folder of the JSON store; by default word-quizzle in the user's data folder",
@@ -93,6 +103,10 @@ class Settings:
     langames_rounds: Annotated[int, Meta(ge=0)] = _setting(
         0, "Rounds in a LANGAMES game; 0 sets no limit", "a whole number from 0 up"
     )
+
+    @property
+    def data_path(self) -> Path:
+        return Path(self.data_dir).expanduser().absolute()
 
 
 def variable_of(name: str) -> str:

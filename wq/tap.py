@@ -3,7 +3,6 @@
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
-from ipaddress import ip_address
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -13,9 +12,11 @@ from twisted.internet import udp
 from twisted.internet.defer import Deferred, maybeDeferred
 from twisted.logger import Logger
 
+from wq.directions import browser_url, directions, reachable_host
 from wq.domain.langames.hall import Hall
 from wq.domain.langames.options import Options
 from wq.domain.words import WordList
+from wq.protocols.admin import AdminFactory
 from wq.protocols.langames import Relay
 from wq.protocols.line import LineFactory
 from wq.protocols.listeners import Listener
@@ -23,8 +24,9 @@ from wq.protocols.pyro import PyroFactory
 from wq.protocols.transport import BatchingPort
 from wq.protocols.udp import ChallengeDatagrams
 from wq.protocols.web.site import Site
+from wq.services.chores import Chores
 from wq.services.passwords import Passwords
-from wq.services.server import Server
+from wq.services.server import Adapters, Server
 from wq.services.store.folder import DataFolder
 from wq.services.store.interface import CannotOpenStore, Store
 from wq.services.store.json_store import JsonStore
@@ -40,21 +42,26 @@ _log = Logger()
 class WordQuizzle(MultiService):
     """Making one locks and loads the store; starting it opens the ports. Both raise `BadSetting`."""
 
-    def __init__(self, settings: Settings, reactor: Any) -> None:
+    def __init__(self, settings: Settings, reactor: Any, listens: bool = True) -> None:
         super().__init__()
         self._settings, self._reactor = settings, reactor
+        self._host = reachable_host(settings.host)
+        self._listeners: dict[str, Listener] = {}
         self._words = load_words(settings.dictionary)
         self._store = self._open_store()
-        passwords = Passwords(self._workers("passwords", 2))
-        translator = _translator(settings, reactor, self._store)
-        self.server = Server(settings, reactor, Random(), self._store, self._words, passwords, translator)
-        self.line = self._listen("port", LineFactory(self.server.entrance))
-        datagrams = ChallengeDatagrams(self.server.pushes)
-        pushes = Listener("WQ_PORT", lambda: udp.Port(self.line.number, datagrams, settings.host, reactor=reactor))
-        pushes.setServiceParent(self)
-        self.pyro = self._listen("pyro_port", PyroFactory(self.server.entrance))
-        self.http = self._listen("http_port", Site(self.server.entrance))
-        self.langames = self._listen("langames_port", _relay(settings, reactor))
+        adapters = Adapters(
+            reactor,
+            Random(),
+            self._store,
+            self._words,
+            Passwords(self._workers("passwords", 2)),
+            Chores(self._workers("chores", 1)),
+            _translator(settings, reactor, self._store),
+            lambda: browser_url(settings, self._host, self.http.number),
+        )
+        self.server = Server(settings, adapters)
+        if listens:
+            self._add_ports()
 
     def startService(self) -> None:
         try:
@@ -62,8 +69,11 @@ class WordQuizzle(MultiService):
         except BadSetting:
             self.stopService()
             raise
-        for line in self._directions():
-            _log.info("{line}", line=line)
+        if self._listeners:
+            self._admin.publish(self._admin_port.number)
+            ports = {setting: listener.number for setting, listener in self._listeners.items()}
+            for line in directions(self._settings, self._host, ports, len(self._words)):
+                _log.info("{line}", line=line)
 
     def stopService(self) -> Deferred[None]:
         return Deferred.fromCoroutine(self._stop())
@@ -75,7 +85,7 @@ class WordQuizzle(MultiService):
 
     def _open_store(self) -> JsonStore:
         try:
-            folder = DataFolder(Path(self._settings.data_dir).expanduser().absolute())
+            folder = DataFolder(self._settings.data_path)
         except CannotOpenStore as error:
             raise BadSetting("WQ_DATA_DIR", error) from error
         return JsonStore(folder, write=self._workers("writing", 2), read=self._workers("reading", 1))
@@ -89,23 +99,22 @@ class WordQuizzle(MultiService):
         host, number = self._settings.host, getattr(self._settings, setting)
         listener = Listener(variable_of(setting), lambda: BatchingPort(self._reactor, host, number, factory))
         listener.setServiceParent(self)
+        self._listeners[setting] = listener
         return listener
 
-    def _directions(self) -> list[str]:
-        settings = self._settings
-        host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
-        in_url = f"[{host}]" if ":" in host else host
-        is_private = ip_address(settings.host).is_loopback
-        return [
-            f"Data:       {settings.data_dir}",
-            f"Words:      {len(self._words)}, translation service: {settings.translator_url}",
-            f"Address:    {settings.host}" + (" (WQ_HOST=0.0.0.0 lets other machines in)" if is_private else ""),
-            f"Pyro5:      PYRO:wq@{in_url}:{self.pyro.number}",
-            f"LANGAMES:   {host} port {self.langames.number}",
-            f"Browser:    http://{in_url}:{self.http.number}/",
-            f"Terminal:   wq play {in_url}:{self.line.number}, or telnet {host} {self.line.number}",
-            "Word Quizzle is ready. Ctrl-C stops it.",
-        ]
+    def _add_ports(self) -> None:
+        settings, reactor, server = self._settings, self._reactor, self.server
+        self.line = self._listen("port", LineFactory(server.entrance))
+        datagrams = ChallengeDatagrams(server.pushes)
+        Listener(
+            "WQ_PORT", lambda: udp.Port(self.line.number, datagrams, settings.host, reactor=reactor)
+        ).setServiceParent(self)
+        self.pyro = self._listen("pyro_port", PyroFactory(server.entrance))
+        self.http = self._listen("http_port", Site(server.entrance))
+        self.langames = self._listen("langames_port", _relay(settings, reactor))
+        self._admin = AdminFactory(server.operator, settings.data_path)
+        self._admin_port = Listener("wq admin", lambda: BatchingPort(reactor, "127.0.0.1", 0, self._admin))
+        self._admin_port.setServiceParent(self)
 
 
 def make_service(settings: Settings) -> WordQuizzle:

@@ -211,7 +211,8 @@ class RefusalTests(ListCase):
     def test_files_that_hold_no_list(self):
         for text in ("", "\n \n", "word,translation\n"):
             self.assert_refused(text, "the list has no words")
-        self.assert_refused("PK\x03\x04\x00\x00", "not a text file")
+        self.assert_refused("PK\x03\x04\x00\x00", "not a workbook")
+        self.assert_refused("GIF89a\x00\x00", "not a text file")
 
     def test_the_limits(self):
         longest = "".join(f"parola{number}\n" for number in range(MOST_WORDS))

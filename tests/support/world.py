@@ -14,8 +14,9 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from wq.domain.words import Entry, WordList
 from wq.protocols.line import LineFactory
+from wq.services.chores import Chores
 from wq.services.passwords import Passwords
-from wq.services.server import Server
+from wq.services.server import Adapters, Server
 from wq.services.store.folder import DataFolder
 from wq.services.store.json_store import JsonStore
 from wq.services.translation import Translator
@@ -76,7 +77,19 @@ class World:
         self.store = JsonStore(DataFolder(self.folder), self.disk, self.disk)
         translator = Translator(self.clock, self.store, self._ask) if self._ask else None
         passwords, words = Passwords(self.hashing, CHEAP_HASHER), WordList(self.entries.values())
-        self.server = Server(self.settings, self.clock, self._random, self.store, words, passwords, translator)
+        self.server = Server(
+            self.settings,
+            Adapters(
+                self.clock,
+                self._random,
+                self.store,
+                words,
+                passwords,
+                Chores(execute),
+                translator,
+                lambda: "http://wq.test/",
+            ),
+        )
 
     def stop(self):
         self.server.stop()

@@ -26,7 +26,9 @@ class Help(SynchronousTestCase):
         for language in ("en", "it"):
             self.peer.say(f"lang {language}")
             menu = self.peer.say("help")
-            self.assertLessEqual({row.name for row in TABLE if row.listed}, {line[0] for line in cells(menu)})
+            self.assertLessEqual(
+                {row.name for row in TABLE if row.listed and row.group != "teaching"}, {line[0] for line in cells(menu)}
+            )
             self.assertLess(max(map(len, menu.splitlines())), 80)
 
     def test_each_command_is_explained_under_any_of_its_names(self):

@@ -41,7 +41,7 @@ class Parsing(SynchronousTestCase):
 
     def test_optional_arguments_go_in_any_order_or_by_name(self):
         for rest in ("easy food", "food EASY", "facile food", "topic=food level=easy"):
-            self.assertEqual(command(f"challenge bob {rest}"), Challenge("bob", "easy", "food"))
+            self.assertEqual(command(f"challenge bob {rest}"), Challenge("bob", "easy", topic="food"))
 
     def test_numbers_and_languages_are_converted(self):
         self.assertEqual(command("history 3"), History(3))

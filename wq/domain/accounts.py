@@ -25,3 +25,6 @@ class Account:
     blocked: tuple[str, ...] = ()
     tokens: tuple[Token, ...] = ()
     totals: Totals = Totals()
+    teacher: bool = False
+    created_by: str | None = None
+    classes: tuple[str, ...] = ()

@@ -5,15 +5,16 @@ from typing import Literal
 from wq.domain import replies
 from wq.domain.replies import About, Reply
 from wq.domain.table import Command, ForPrograms, Move, Phrase, Secret, command
-from wq.domain.terms import Language, Level
+from wq.domain.terms import Language, Level, Strength
 
 
 @command("register", "registra_utente", "registra", group="account", public=True)
 class Register(Command[About]):
-    """`language` is for Pyro5, which has no `lang`."""
+    """A class's `code` also joins it. `language` is for Pyro5, which has no `lang`."""
 
     nick: str
     password: Secret
+    code: str | None = None
     language: ForPrograms[Language | None] = None
 
 
@@ -66,9 +67,22 @@ class Unblock(Command[About]):
 
 @command("challenge", "sfida", group="duel")
 class Challenge(Command[replies.ChallengeMade]):
+    """A friend, a classmate or `bot`, whose `strength` by default follows the level."""
+
     nick: str
     level: Level | None = None
+    strength: Strength | None = None
     topic: str | None = None
+    list: str | None = None
+    reverse: bool = False
+
+
+@command("quick", "veloce", group="duel")
+class Quick(Command[replies.Queued]):
+    level: Level | None = None
+    topic: str | None = None
+    list: str | None = None
+    reverse: bool = False
 
 
 @command("accept", "accetta", group="duel")

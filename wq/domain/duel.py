@@ -1,7 +1,7 @@
 """The rules of a Word Quizzle duel."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from attrs import Factory, define, frozen
 
@@ -12,6 +12,7 @@ from wq.domain.refusal import Refusal
 from wq.domain.replies import Reply, Verdict
 from wq.domain.results import DuelResult, DuelSheet, DuelTally
 from wq.domain.table import Move
+from wq.domain.terms import Strength
 from wq.domain.words import Entry, Selection
 
 COMEBACK_SECONDS = 10.0
@@ -27,6 +28,13 @@ class DuelRules:
     points_right: int = 2
     points_wrong: int = 1
     points_bonus: int = 3
+    shows_answers: bool = True
+    comeback_seconds: float = COMEBACK_SECONDS
+    extra_time: Mapping[str, int] = Factory(dict)
+    """In percent, by nick."""
+
+    def seconds_for(self, nick: str) -> float:
+        return self.seconds * (1 + self.extra_time.get(nick, 0) / 100)
 
 
 @define
@@ -36,6 +44,7 @@ class _Seat:
     answers: list[str] = Factory(list)
     marks: list[bool] = Factory(list)
     points: int = 0
+    ends: float = -math.inf
     done: bool = False
     has_left: bool = False
     gone_at: float | None = None
@@ -54,7 +63,7 @@ class Duel(Game):
         self._id, self._rules, self._selection = id, rules, selection
         self._seats = {first: _Seat(first, second), second: _Seat(second, first)}
         self._entries: Sequence[Entry] = ()
-        self._ends = -math.inf
+        self._bot: Strength | None = None
         self._outcome: DuelResult | None = None
 
     def holds(self, nick: str) -> bool:
@@ -62,14 +71,15 @@ class Duel(Game):
 
     def start(self, entries: Sequence[Entry], now: float) -> Mail:
         self._entries = entries
-        self._ends = now + self._rules.seconds
+        for seat in self._seats.values():
+            seat.ends = now + self._rules.seconds_for(seat.nick)
         mail = [(nick, self._position(seat, now)) for nick, seat in self._seats.items() if not seat.has_left]
         self._reconsider(now)
         return mail
 
     def play(self, nick: str, move: Move[Reply], now: float) -> tuple[Reply, Mail]:
         seat = self._seats[nick]
-        if type(move) is not Answer or seat.done or now >= self._ends:
+        if type(move) is not Answer or seat.done or now >= seat.ends:
             raise self._why_not(seat, move)
         answered = len(seat.marks) + 1
         if move.index is not None and move.index != answered:
@@ -87,13 +97,23 @@ class Duel(Game):
         else:
             seat.done = True
             self._reconsider(now)
-        seconds = int(self._ends - now)
-        verdict = Verdict(correct, entry.translations[0], seat.points, word, index, len(entries), seconds)
+        expected = entry.translations[0] if self._rules.shows_answers else None
+        verdict = Verdict(correct, expected, seat.points, word, index, len(entries), int(seat.ends - now))
         return verdict, self._to_opponent(seat, Progress(nick, answered, seat.points))
 
     def expire(self, now: float) -> Mail:
         self._reconsider(now)
         return ()
+
+    def call_time(self, now: float) -> None:
+        for seat in self._seats.values():
+            seat.ends = now
+        self._reconsider(now)
+
+    def standing(self, nick: str, now: float) -> tuple[int, int, bool]:
+        """Words answered, points, and whether the player is through."""
+        seat = self._seats[nick]
+        return len(seat.marks), seat.points, seat.done or now >= seat.ends
 
     def announce(self, now: float) -> Mail:
         outcome = self._outcome
@@ -150,8 +170,9 @@ class Duel(Game):
     def _position(self, seat: _Seat, now: float) -> DuelStarted:
         answered = len(seat.marks)
         word, index = (None, None) if seat.done else (self._entries[answered].word, answered + 1)
-        seconds = round(max(0.0, self._ends - now), 3)
-        return DuelStarted(seat.opponent, len(self._entries), seconds, word, index, seat.points)
+        seconds = round(max(0.0, seat.ends - now), 3)
+        language = self._entries[0].languages[1]
+        return DuelStarted(seat.opponent, len(self._entries), seconds, word, index, seat.points, language)
 
     def _why_not(self, seat: _Seat, move: Move[Reply]) -> Refusal:
         if type(move) is not Answer:
@@ -167,8 +188,9 @@ class Duel(Game):
         awaited = -math.inf
         for seat in self._seats.values():
             if not seat.done:
-                awaited = max(awaited, math.inf if seat.gone_at is None else seat.gone_at + COMEBACK_SECONDS)
-        self.deadline = min(self._ends, awaited)
+                comeback = math.inf if seat.gone_at is None else seat.gone_at + self._rules.comeback_seconds
+                awaited = max(awaited, min(seat.ends, comeback))
+        self.deadline = awaited
         if now >= self.deadline:
             self.deadline = None
             self.result = self._outcome = self._score(now)
@@ -185,6 +207,7 @@ class Duel(Game):
             [entry.translations[0] for entry in self._entries],
             [self._sheet(first, first is winner), self._sheet(second, second is winner)],
             winner.nick if winner else None,
+            self._bot,
         )
 
     def _sheet(self, seat: _Seat, won: bool) -> DuelSheet:

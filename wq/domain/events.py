@@ -31,7 +31,7 @@ def event(name: str) -> Callable[[type[E]], type[E]]:
 
 @event("closing")
 class Closing(Event):
-    """The server is about to close this connection: `replaced` by a `resume`, or `server_stopping`."""
+    """The server is about to close this connection: `replaced` by a `resume`, `password_reset`, `server_stopping`."""
 
     code: str
     message: str
@@ -68,6 +68,8 @@ class Challenged(Event):
     seconds: float
     level: str | None
     topic: str | None
+    list: str | None = None
+    reverse: bool = False
 
 
 @event("challenge_ended")
@@ -81,7 +83,7 @@ class ChallengeEnded(Event):
 
 @event("duel_started")
 class DuelStarted(Event):
-    """A duel starts, or you are back in one. `word` and `index` are null if you have none left."""
+    """A duel starts, or you are back in one. Answer in `language`. `word` is null if you have none left."""
 
     opponent: str
     words: int
@@ -89,6 +91,7 @@ class DuelStarted(Event):
     word: str | None
     index: int | None
     score: int
+    language: str = "en"
 
 
 @event("progress")
@@ -126,7 +129,7 @@ class DuelEnded(Event):
 
 @event("match_aborted")
 class MatchAborted(Event):
-    """Your game ends unscored: `too_few_words`, `storage_failed`, `server_stopping`, `internal_error`."""
+    """Your game ends unscored, for a reason such as `too_few_words`, `round_starting` or `storage_failed`."""
 
     code: str
     message: str

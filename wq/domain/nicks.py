@@ -7,7 +7,7 @@ import precis_i18n
 from wq.domain.refusal import Refusal
 
 SHORTEST, LONGEST = 2, 24
-RESERVED = frozenset({"bot"})
+BOT = "bot"
 
 _PUNCTUATION = "_-."
 _PROFILE = precis_i18n.get_profile("UsernameCasePreserved")
@@ -37,7 +37,7 @@ def checked_nick(typed: str) -> str:
         raise Refusal("bad_nick")
     if len({_script(character) for character in nick if _has_script(character)}) > 1:
         raise Refusal("bad_nick", "scripts")
-    if nick_key(nick) in RESERVED:
+    if nick_key(nick) == BOT:
         raise Refusal("bad_nick", "reserved", nick=nick)
     return nick
 

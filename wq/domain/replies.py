@@ -29,6 +29,7 @@ class LoggedIn(Reply):
     token: str
     udp_token: str
     playing: str | None
+    teacher: bool = False
 
 
 @define(repr=False)
@@ -114,7 +115,7 @@ class TopicList(Reply):
 
 @define
 class ChallengeMade(Reply):
-    """`accepted` is true when a rematch met the opponent's own challenge, so that the duel starts."""
+    """`accepted` is true when the duel starts at once: with the bot, or when both ask for a rematch."""
 
     challenge: int
     nick: str
@@ -124,12 +125,22 @@ class ChallengeMade(Reply):
 
 @define
 class Verdict(Reply):
-    """`score` is this duel's. `word` and `index` are the next ones, or null after the last."""
+    """`score` is this duel's. `word` and `index` are the next ones, or null after the last.
+
+    `expected` is null in a class's round, and `seconds` in practice.
+    """
 
     correct: bool
-    expected: str
+    expected: str | None
     score: int
     word: str | None
     index: int | None
     words: int
-    seconds: int
+    seconds: int | None
+
+
+@define
+class Queued(Reply):
+    """If nobody else comes in `seconds`, the bot plays. It is 0 when somebody was waiting."""
+
+    seconds: float

@@ -1,11 +1,13 @@
 """Finished games, and what they add to a player's totals."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from typing import ClassVar
 
 from attrs import define, evolve, frozen
 
-from wq.domain.terms import Outcome
+from wq.domain.nicks import BOT
+from wq.domain.terms import Outcome, Strength
 from wq.domain.words import Selection
 
 
@@ -61,6 +63,17 @@ class Recap:
 
 
 @define
+class Attempt:
+    """One answer, with the list and the direction that its word came from."""
+
+    word: str
+    expected: str
+    correct: bool
+    list: str | None
+    reverse: bool
+
+
+@define
 class Result(ABC):
     """`id` tells results apart, and `ended` is in Unix seconds."""
 
@@ -80,6 +93,16 @@ class Result(ABC):
     @abstractmethod
     def recap(self, nick: str) -> Recap:
         """The game as `nick` saw it end."""
+
+    def duel_of(self, nick: str) -> "DuelResult | None":
+        """The duel that `nick` played in this game, if any."""
+        return None
+
+    def attempts(self, nick: str) -> Iterator[Attempt]:
+        """The words that `nick` answered."""
+        if duel := self.duel_of(nick):
+            for word, expected, correct in zip(duel.words, duel.expected, duel.sides(nick)[0].marks, strict=False):
+                yield Attempt(word, expected, correct, duel.selection.list, duel.selection.reverse)
 
 
 @define
@@ -121,9 +144,13 @@ class DuelResult(Result):
     expected: list[str]
     sheets: list[DuelSheet]
     winner: str | None
+    bot: Strength | None = None
 
     def nicks(self) -> list[str]:
-        return [sheet.tally.nick for sheet in self.sheets]
+        return [sheet.tally.nick for sheet in self.sheets if sheet.tally.nick != BOT]
+
+    def duel_of(self, nick: str) -> "DuelResult | None":
+        return self if nick in self.nicks() else None
 
     def sides(self, nick: str) -> tuple[DuelSheet, DuelSheet]:
         """The sheet of `nick`, then the opponent's."""
@@ -131,6 +158,8 @@ class DuelResult(Result):
         return (first, second) if first.tally.nick == nick else (second, first)
 
     def credit(self, nick: str, totals: Totals) -> Totals:
+        if self.bot:
+            return totals
         tally = self.sides(nick)[0].tally
         return evolve(
             totals,

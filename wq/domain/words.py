@@ -2,30 +2,39 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
-from attrs import Factory, evolve, field, frozen
+from attrs import evolve, frozen
 
-from wq.domain.judging import answer_key
+from wq.domain.judging import accepted_keys, answer_key
 from wq.domain.terms import Level
+
+Languages = tuple[str, str]
+"""Those of a word and of its translations, as ISO 639 codes."""
+
+ITALIAN_ENGLISH: Languages = ("it", "en")
 
 
 @frozen
 class Entry:
-    """A word as listed. The best translation comes first; a bare word has none."""
+    """A word as listed. The best translation comes first, and a bare word has none.
+
+    The translations of a `final` entry are a teacher's, and nothing is added to them.
+    """
 
     word: str
     translations: tuple[str, ...] = ()
     level: Level | None = None
     topic: str | None = None
-    _keys: frozenset[str] = field(
-        init=False,
-        eq=False,
-        repr=False,
-        default=Factory(lambda self: frozenset(map(answer_key, self.translations)) - {""}, takes_self=True),
-    )
+    languages: Languages = ITALIAN_ENGLISH
+    final: bool = False
+
+    @cached_property
+    def _keys(self) -> frozenset[str]:
+        return frozenset(key for text in self.translations for key in accepted_keys(text, self.languages[1]))
 
     def accepts(self, answer: str) -> bool:
-        return answer in self._keys or answer_key(answer) in self._keys
+        return answer in self._keys or answer_key(answer, self.languages[1]) in self._keys
 
     def extended(self, translations: Iterable[str]) -> "Entry":
         """The same entry, also accepting `translations`. Its own stay in front."""
@@ -34,25 +43,52 @@ class Entry:
 
 @frozen
 class Selection:
-    """Which words to play with. None means any."""
+    """Which words to play with. None means any; with no `list` they are the server's own."""
 
     level: Level | None = None
     topic: str | None = None
+    list: str | None = None
+    reverse: bool = False
 
 
 class WordList:
-    """Entries, indexed by level and topic."""
+    """Entries, indexed by level and topic, by word and by meaning."""
 
-    def __init__(self, entries: Iterable[Entry]) -> None:
+    def __init__(self, entries: Iterable[Entry] = ()) -> None:
         self._selections: dict[tuple[Level | None, str | None], list[Entry]] = defaultdict(list)
+        self._by_word: dict[str, Entry] = {}
+        self._by_meaning: dict[str, list[Entry]] = defaultdict(list)
+        self.add(entries)
+
+    def __len__(self) -> int:
+        return len(self._by_word)
+
+    @property
+    def topics(self) -> list[str]:
+        return sorted({topic for _, topic in self._selections if topic})
+
+    def add(self, entries: Iterable[Entry]) -> None:
         for entry in entries:
+            self._by_word[entry.word] = entry
             for level in {None, entry.level}:
                 for topic in {None, entry.topic}:
                     self._selections[level, topic].append(entry)
-        self.topics = sorted({topic for _, topic in self._selections if topic})
-
-    def __len__(self) -> int:
-        return len(self.select(Selection()))
+            for translation in entry.translations:
+                self._by_meaning[answer_key(translation, entry.languages[1])].append(entry)
 
     def select(self, selection: Selection) -> Sequence[Entry]:
         return self._selections.get((selection.level, selection.topic), ())
+
+    def reversed(self, entry: Entry) -> Entry:
+        """Asks for the entry's best translation, and accepts every word with that meaning."""
+        meaning = entry.translations[0]
+        synonyms = (other.word for other in self._by_meaning.get(answer_key(meaning, entry.languages[1]), ()))
+        words = tuple(dict.fromkeys((entry.word, *synonyms)))
+        return Entry(meaning, words, entry.level, entry.topic, (entry.languages[1], entry.languages[0]), final=True)
+
+    def find(self, asked: str, expected: str, reverse: bool) -> Entry | None:
+        """The entry that was once dealt as `asked`, if the list still has it."""
+        entry = self._by_word.get(expected if reverse else asked)
+        if entry is not None and not entry.translations:
+            entry = entry.extended([asked if reverse else expected])
+        return self.reversed(entry) if entry and reverse else entry

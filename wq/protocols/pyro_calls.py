@@ -57,7 +57,10 @@ def invoked(serializer: int, payload: bytes) -> Register | Refusal:
     except TypeError:
         command = None
     if command is None or not (
-        _is_text(command.nick) and _is_text(command.password) and command.language in (None, "en", "it")
+        _is_text(command.nick)
+        and _is_text(command.password)
+        and _is_text(command.code or "")
+        and command.language in (None, "en", "it")
     ):
         return Refusal("bad_request", problem="the arguments are two strings, nick and password")
     return command

@@ -13,6 +13,7 @@ from wq.services.matches import Matches
 from wq.services.passwords import Passwords
 from wq.services.players import Players
 from wq.services.pushes import Pushes
+from wq.services.school.classes import Classes
 from wq.services.session import Session, handles
 from wq.services.store.interface import Store
 from wq.services.tokens import find_token, new_token, owner_of
@@ -28,6 +29,7 @@ class Accounts:
     _players: Players
     _pushes: Pushes
     _matches: Matches
+    _classes: Classes
     _registration: Registration
 
     @handles(Register)
@@ -35,10 +37,15 @@ class Accounts:
         session.language = command.language or session.language
         if self._registration == "closed":
             raise Refusal("registration_closed")
+        if self._registration == "code" and not command.code:
+            raise Refusal("code_required")
         nick = checked_nick(command.nick)
+        classroom = await self._classes.with_code(command.code, nick) if command.code else None
         if await self._store.account(nick):
             raise Refusal("nick_taken", nick=nick)
         await self._store.create_account(nick, await self._passwords.hash(command.password))
+        if classroom:
+            await self._store.join_class(nick, classroom)
         return About(nick)
 
     @handles(Login)
@@ -54,11 +61,15 @@ class Accounts:
     @handles(Resume)
     async def resume(self, session: Session, command: Resume) -> LoggedIn:
         _require_anonymous(session)
-        account = await self._store.account(owner_of(command.token))
-        token = find_token(account, command.token, self._clock.seconds()) if account else None
+        account, token = await self.holder_of(command.token)
+        return self._admit(session, account, command.token, token)
+
+    async def holder_of(self, text: str) -> tuple[Account, Token]:
+        account = await self._store.account(owner_of(text))
+        token = find_token(account, text, self._clock.seconds()) if account else None
         if account is None or token is None:
             raise Refusal("bad_token")
-        return self._admit(session, account, command.token, token)
+        return account, token
 
     @handles(ChangePassword)
     async def change_password(self, session: Session, command: ChangePassword) -> NewToken:
@@ -102,7 +113,7 @@ class Accounts:
         session.token_digest = token.digest
         self._players.arrive(session, account.nick)
         udp_token = self._pushes.enrol(account.nick)
-        return LoggedIn(account.nick, text, udp_token, self._matches.game_of(account.nick))
+        return LoggedIn(account.nick, text, udp_token, self._matches.game_of(account.nick), account.teacher)
 
 
 def _require_anonymous(session: Session) -> None:

@@ -7,22 +7,26 @@ from twisted.internet.interfaces import IReactorTime
 
 from wq.domain.commands import Accept, Cancel, Challenge, Decline, Rematch
 from wq.domain.events import Challenged, ChallengeEnded
-from wq.domain.nicks import nick_key
+from wq.domain.nicks import BOT, nick_key
 from wq.domain.refusal import Refusal
 from wq.domain.replies import OK, About, ChallengeMade, Reply
-from wq.domain.results import DuelResult
-from wq.domain.terms import ChallengeEnding
+from wq.domain.terms import ChallengeEnding, Level, Strength
+from wq.domain.vocabulary import DUEL_GAMES
 from wq.domain.words import Selection
 from wq.services.duels import Duels
-from wq.services.lookups import online_friend
+from wq.services.library import Source
+from wq.services.lookups import online_friend, own_account
 from wq.services.matches import Matches
 from wq.services.players import Players
 from wq.services.pushes import Pushes
+from wq.services.quick import QuickMatches
 from wq.services.session import Session, handles
 from wq.services.store.interface import Store
 from wq.services.timeouts import Timeout
 
 MOST_SENT = 10
+
+_BOT_FOR: dict[Level | None, Strength] = {"easy": "weak", "medium": "average", "hard": "strong", None: "average"}
 
 
 @define(eq=False)
@@ -30,12 +34,13 @@ class _Pending:
     id: int
     challenger: str
     challenged: str
-    selection: Selection
+    source: Source
     expires: float
     timeout: Timeout = field(init=False)
 
     def event(self, seconds: float) -> Challenged:
-        return Challenged(self.id, self.challenger, seconds, self.selection.level, self.selection.topic)
+        words = self.source.selection
+        return Challenged(self.id, self.challenger, seconds, words.level, words.topic, words.list, words.reverse)
 
 
 class Challenges:
@@ -49,10 +54,11 @@ class Challenges:
         pushes: Pushes,
         matches: Matches,
         duels: Duels,
+        quick: QuickMatches,
         seconds: float,
     ) -> None:
         self._clock, self._store, self._players, self._pushes = clock, store, players, pushes
-        self._matches, self._duels, self._seconds = matches, duels, seconds
+        self._matches, self._duels, self._quick, self._seconds = matches, duels, quick, seconds
         # Clients show each id once, and may outlive a restart.
         self._ids = count(int(clock.seconds() * 1000))
         self._involving: dict[str, list[_Pending]] = {}
@@ -62,22 +68,20 @@ class Challenges:
 
     @handles(Challenge)
     async def challenge(self, session: Session, command: Challenge) -> ChallengeMade:
-        selection = self._duels.selection(command.level, command.topic)
-        friend = await online_friend(self._store, self._players, session, command.nick)
-        return self._issue(session.nick, friend, selection)
+        wanted = Selection(command.level, command.topic, command.list, command.reverse)
+        return await self._challenge(session, command.nick, wanted, command.strength or _BOT_FOR[command.level])
 
     @handles(Rematch)
     async def rematch(self, session: Session, command: Rematch) -> ChallengeMade:
         nick = session.nick
-        match await self._store.history(nick, 1, DuelResult.game):
-            case [DuelResult() as last]:
-                friend = await online_friend(self._store, self._players, session, last.sides(nick)[1].tally.nick)
-            case _:
-                raise Refusal("no_duel")
-        if offered := self._received(nick, friend):
+        last = next((game.duel_of(nick) for game in await self._store.history(nick, 1, *DUEL_GAMES)), None)
+        if last is None:
+            raise Refusal("no_duel")
+        opponent = last.sides(nick)[1].tally.nick
+        if offered := self._received(session.nick, opponent):
             self._start(offered[0])
-            return ChallengeMade(offered[0].id, friend, 0, accepted=True)
-        return self._issue(nick, friend, self._duels.selection(last.selection.level, last.selection.topic))
+            return ChallengeMade(offered[0].id, opponent, 0, accepted=True)
+        return await self._challenge(session, opponent, last.selection, last.bot or "average")
 
     @handles(Accept)
     def accept(self, session: Session, command: Accept) -> About:
@@ -94,7 +98,8 @@ class Challenges:
     @handles(Cancel)
     def cancel(self, session: Session, command: Cancel) -> Reply:
         sent = self._sent(session.nick, command.nick)
-        if not sent:
+        was_waiting = command.nick is None and self._quick.cancel(session.nick)
+        if not (sent or was_waiting):
             raise Refusal("no_challenge", "sent")
         for pending in sent:
             self._end(pending, "cancelled")
@@ -104,7 +109,18 @@ class Challenges:
         for pending in self._sent(nick, other) + self._received(nick, other):
             self._end(pending, "cancelled")
 
-    def _issue(self, nick: str, friend: str, selection: Selection) -> ChallengeMade:
+    async def _challenge(self, session: Session, typed: str, wanted: Selection, strength: Strength) -> ChallengeMade:
+        own = await own_account(self._store, session)
+        source = await self._duels.source(own, wanted)
+        friend = BOT if nick_key(typed) == BOT else await online_friend(self._store, self._players, own, typed)
+        if not session.nick:
+            raise Refusal("not_logged_in")
+        if friend != BOT:
+            return self._issue(own.nick, friend, source)
+        self._duels.start_with_bot(own.nick, source, strength)
+        return ChallengeMade(next(self._ids), BOT, 0, accepted=True)
+
+    def _issue(self, nick: str, friend: str, source: Source) -> ChallengeMade:
         self._matches.require_free(nick)
         if self._matches.is_busy(friend):
             raise Refusal("busy", nick=friend)
@@ -113,7 +129,7 @@ class Challenges:
                 raise Refusal("busy", "challenged", nick=friend)
             if len(self._sent(nick, None)) >= MOST_SENT:
                 raise Refusal("limit_reached", "challenges", most=MOST_SENT)
-        pending = _Pending(next(self._ids), nick, friend, selection, self._clock.seconds() + self._seconds)
+        pending = _Pending(next(self._ids), nick, friend, source, self._clock.seconds() + self._seconds)
         pending.timeout = Timeout(self._clock, self._seconds, lambda: self._end(pending, "expired"))
         for player in (nick, friend):
             self._involving.setdefault(player, []).append(pending)
@@ -125,7 +141,7 @@ class Challenges:
         self._duels.start(
             pending.challenger,
             pending.challenged,
-            pending.selection,
+            pending.source,
             on_failure=lambda: self._tell_both(pending, "cancelled"),
         )
 

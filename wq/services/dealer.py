@@ -1,6 +1,6 @@
 """Choosing a match's words, each with at least one translation."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from random import Random
 
@@ -13,6 +13,9 @@ from wq.services.translation import DEADLINE_SECONDS, Translator
 
 MOST_SPARES = 15
 
+Shape = Callable[[Entry], Entry | None]
+"""How an entry is put to the player, or None to pass it over."""
+
 
 @frozen
 class Dealer:
@@ -20,26 +23,30 @@ class Dealer:
     _random: Random
     _translator: Translator | None
 
-    async def deal(self, pool: Sequence[Entry], count: int) -> list[Entry]:
+    async def deal(self, pool: Sequence[Entry], count: int, shape: Shape = lambda entry: entry) -> list[Entry]:
         """Refuses with `too_few_words`."""
-        if len(pool) < count:
+        dealt = await self.draw(pool, count, shape) if len(pool) >= count else []
+        if len(dealt) < count:
             raise Refusal("too_few_words", needed=count)
+        return dealt
+
+    async def draw(self, pool: Sequence[Entry], count: int, shape: Shape) -> list[Entry]:
+        """Up to `count`, no two of which ask for the same word."""
         deadline = self._clock.seconds() + DEADLINE_SECONDS
         undealt = self._shuffled(pool)
-        dealt: list[Entry] = []
+        dealt: dict[str, Entry] = {}
         spares = 0
-        while len(dealt) < count:
-            drawn = list(islice(undealt, count - len(dealt) + spares))
-            if not drawn:
-                raise Refusal("too_few_words", needed=count)
+        while len(dealt) < count and (drawn := list(islice(undealt, count - len(dealt) + spares))):
             # Each round costs a wait, so after a miss draw ever more, within reason while it costs quota too.
             spares = 2 * spares + 1
             if self._translator is not None:
                 drawn = await self._translator.extend(drawn, deadline)
                 if self._translator.can_ask(deadline):
                     spares = min(spares, MOST_SPARES)
-            dealt += [entry for entry in drawn if entry.translations]
-        return dealt[:count]
+            for entry in drawn:
+                if entry.translations and (asked := shape(entry)):
+                    dealt[asked.word] = asked
+        return list(dealt.values())[:count]
 
     def _shuffled(self, pool: Sequence[Entry]) -> Iterator[Entry]:
         """Fisher-Yates, paying only for the entries that are drawn."""

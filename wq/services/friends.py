@@ -5,7 +5,9 @@ from twisted.internet.defer import Deferred
 from wq.domain.commands import AddFriend, Block, Friends, RemoveFriend, Unblock
 from wq.domain.events import FriendAdded, FriendRemoved, Presence
 from wq.domain.nicks import nick_key
+from wq.domain.refusal import Refusal
 from wq.domain.replies import About, Friend, FriendList
+from wq.domain.school.pupils import may_meet
 from wq.services.challenges import Challenges
 from wq.services.lookups import other_player, own_account
 from wq.services.matches import Matches
@@ -24,6 +26,8 @@ class Friendships:
     async def add(self, session: Session, command: AddFriend) -> About:
         nick = session.nick
         other = await other_player(self._store, nick, command.nick)
+        if not may_meet(await own_account(self._store, session), other):
+            raise Refusal("not_classmates", nick=other.nick)
         await self._store.add_friendship(nick, other.nick)
         self._players.tell(other.nick, FriendAdded(nick))
         return About(other.nick)

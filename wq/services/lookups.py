@@ -2,6 +2,7 @@
 
 from wq.domain.accounts import Account
 from wq.domain.refusal import Refusal
+from wq.domain.school.pupils import are_classmates, is_blocked
 from wq.services.players import Players
 from wq.services.session import Session
 from wq.services.store.interface import Store
@@ -25,10 +26,15 @@ async def other_player(store: Store, nick: str, typed: str) -> Account:
     return other
 
 
-async def online_friend(store: Store, players: Players, session: Session, typed: str) -> str:
+async def online_friend(store: Store, players: Players, own: Account, typed: str) -> str:
+    """A classmate will do."""
     friend = await store.account(typed)
-    if friend is None or session.nick not in friend.friends:
+    if friend is None or not (own.nick in friend.friends or _is_willing_classmate(own, friend)):
         raise Refusal("not_friends", nick=typed)
     if not players.is_online(friend.nick):
         raise Refusal("offline", nick=friend.nick)
     return friend.nick
+
+
+def _is_willing_classmate(own: Account, other: Account) -> bool:
+    return own.nick != other.nick and are_classmates(own, other) and not is_blocked(own, other)

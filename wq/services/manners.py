@@ -1,19 +1,25 @@
 """Commands about the conversation itself."""
 
+from attrs import frozen
+
 from wq.catalogue import say
 from wq.domain.commands import Help, Lang, Ping
 from wq.domain.replies import OK, CommandHelp, LanguageSet, Menu, Reply
 from wq.domain.vocabulary import TABLE
 from wq.services.session import Session, handles
+from wq.services.store.interface import Store
 from wq.text.parsing import row_named, usage
 
-_LISTED = [row for row in TABLE if row.listed]
 
-
+@frozen
 class Manners:
+    _store: Store
+
     @handles(Help)
-    def help(self, session: Session, command: Help) -> Menu:
-        rows = [row_named(command.command.removeprefix("/"))] if command.command else _LISTED
+    async def help(self, session: Session, command: Help) -> Menu:
+        account = await self._store.account(session.nick) if session.nick else None
+        offered = [row for row in TABLE if row.listed and (row.group != "teaching" or (account and account.teacher))]
+        rows = [row_named(command.command.removeprefix("/"))] if command.command else offered
         language = session.language
         return Menu(
             [

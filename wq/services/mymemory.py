@@ -56,8 +56,9 @@ class MyMemory:
     def over(cls, reactor: Any, url: str, email: str) -> "MyMemory":
         return cls(HTTPClient(Agent(reactor)), url, email)
 
-    async def __call__(self, word: str) -> Sequence[str]:
-        query = {"q": word, "langpair": "it|en"} | ({"de": self._email} if self._email else {})
+    async def __call__(self, question: str) -> Sequence[str]:
+        word, _, pair = question.partition("\t")
+        query = {"q": word, "langpair": pair or "it|en"} | ({"de": self._email} if self._email else {})
         response = await self._client.get(self._url, params=query, unbuffered=True, allow_redirects=False)
         body = _Body()
         response.deliverBody(body)

@@ -45,6 +45,13 @@ class Players:
             for observer in self.on_departure:
                 observer(nick)
 
+    def expel(self, nick: str, code: str) -> None:
+        """Close the player's connection, which to their game is a lost one."""
+        if session := self._sessions.get(nick):
+            self.explain(nick, Closing, code)
+            self.depart(session)
+            session.close()
+
     def dismiss_all(self) -> None:
         for nick in list(self._sessions):
             self._dismiss(nick, "server_stopping")

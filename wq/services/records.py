@@ -9,7 +9,8 @@ from wq.domain.commands import History, Ranking, Review, Score
 from wq.domain.ranking import ranked
 from wq.domain.refusal import Refusal, require_within
 from wq.domain.replies import PastDuel, PastGames, Scorecard, Standings
-from wq.domain.results import DuelResult, Totals
+from wq.domain.results import Totals
+from wq.domain.vocabulary import DUEL_GAMES
 from wq.services.lookups import own_account
 from wq.services.session import Session, handles
 from wq.services.store.interface import Store
@@ -48,10 +49,10 @@ class Records:
     @handles(Review)
     async def review(self, session: Session, command: Review) -> PastDuel:
         nick = session.nick
-        duels = await self._store.history(
-            nick, require_within("number", command.number, 1, DEEPEST_HISTORY), DuelResult.game
+        games = await self._store.history(
+            nick, require_within("number", command.number, 1, DEEPEST_HISTORY), *DUEL_GAMES
         )
-        match duels[command.number - 1 :]:
-            case [DuelResult() as duel]:
-                return PastDuel(duel.winner, [sheet.tally for sheet in duel.sheets], duel.review(nick))
-        raise Refusal("no_duel")
+        duel = next((game.duel_of(nick) for game in games[command.number - 1 :]), None)
+        if duel is None:
+            raise Refusal("no_duel")
+        return PastDuel(duel.winner, [sheet.tally for sheet in duel.sheets], duel.review(nick))

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from heapq import nsmallest
 from random import Random
+from weakref import WeakKeyDictionary
 
 from wq.catalogue import english_term
+from wq.domain.accounts import Account
 from wq.domain.refusal import Refusal, require_within
 from wq.domain.replies import OK, About, Reply
-from wq.domain.terms import Language, Level
+from wq.domain.terms import Language
 from wq.domain.typechallenge.messages import (
     InRoom,
     Invite,
@@ -21,9 +23,9 @@ from wq.domain.typechallenge.messages import (
 from wq.domain.typechallenge.modes import MODES
 from wq.domain.typechallenge.room import Room
 from wq.domain.typechallenge.words import typing_words
-from wq.domain.words import Selection
+from wq.domain.words import Selection, WordList
 from wq.services.ids import new_id
-from wq.services.library import Library
+from wq.services.library import Library, Source
 from wq.services.lookups import online_friend, own_account
 from wq.services.matches import Match, Matches
 from wq.services.players import Players
@@ -31,6 +33,8 @@ from wq.services.session import Session, handles
 from wq.services.store.interface import Store
 
 MOST_LISTED = 50
+
+_POOLS: WeakKeyDictionary[WordList, dict[tuple[Selection, Language], Sequence[str]]] = WeakKeyDictionary()
 
 
 class TypingRooms:
@@ -40,14 +44,15 @@ class TypingRooms:
         self._random, self._store, self._players, self._matches = random, store, players, matches
         self._library = library
         self._rooms: dict[int, tuple[Match, Room]] = {}
-        self._pools: dict[tuple[Selection, Language], Sequence[str]] = {}
 
     @handles(Typing)
     async def enter(self, session: Session, command: Typing) -> InRoom:
         account = await own_account(self._store, session)
         nick = account.nick
         if command.room is None:
-            match, room = self._open(nick, command)
+            source = await self._source(account, Selection(command.level, command.topic, command.list))
+            await own_account(self._store, session)
+            match, room = self._open(nick, command, source)
         elif command.room in self._rooms:
             match, room = self._rooms[command.room]
         else:
@@ -67,7 +72,7 @@ class TypingRooms:
 
     @handles(Invite)
     async def invite(self, session: Session, command: Invite) -> About:
-        friend = await online_friend(self._store, self._players, session, command.nick)
+        friend = await online_friend(self._store, self._players, await own_account(self._store, session), command.nick)
         _, room = self._room_of(session.nick)
         if friend in room.players:
             raise Refusal("bad_request", "in_room", nick=friend)
@@ -78,35 +83,35 @@ class TypingRooms:
         return About(friend)
 
     @handles(Setup)
-    def setup(self, session: Session, command: Setup) -> Reply:
-        match, room = self._room_of(session.nick)
-        old = room.settings
-        level, topic = command.level or old.selection.level, command.topic or old.selection.topic
-        settings = RoundSettings(
-            command.mode or old.mode,
-            command.language or old.language,
-            self._selection(None if level == "any" else level, None if english_term(topic or "") == "any" else topic),
-            old.goal if command.goal is None else require_within("goal", command.goal, 10, 5000),
+    async def setup(self, session: Session, command: Setup) -> Reply:
+        account = await own_account(self._store, session)
+        old = self._room_of(account.nick)[1].settings
+        level = command.level or old.selection.level
+        topic, list_name = (
+            _unless_any(command.topic or old.selection.topic),
+            _unless_any(command.list or old.selection.list),
         )
-        pool = self._pool(settings)
-        self._matches.advance(match, lambda now: room.configure(session.nick, settings, pool, now))
+        source = await self._source(account, Selection(None if level == "any" else level, topic, list_name))
+        goal = old.goal if command.goal is None else require_within("goal", command.goal, 10, 5000)
+        settings = RoundSettings(command.mode or old.mode, command.language or old.language, source.selection, goal)
+        match, room = self._room_of(account.nick)
+        self._matches.advance(match, lambda now: room.configure(account.nick, settings, _pool(source, settings), now))
         return OK
 
-    def _open(self, nick: str, command: Typing) -> tuple[Match, Room]:
+    def _open(self, nick: str, command: Typing, source: Source) -> tuple[Match, Room]:
         self._matches.require_free(nick)
-        selection = self._selection(command.level, command.topic)
-        settings = RoundSettings(command.mode or "solo", command.language or "it", selection)
-        room = Room(self._free_number(), settings, self._pool(settings), self._random, new_id)
+        settings = RoundSettings(command.mode or "solo", command.language or "it", source.selection)
+        room = Room(self._free_number(), settings, _pool(source, settings), self._random, new_id)
         self._rooms[room.number] = Match(room, on_end=lambda: self._rooms.pop(room.number)), room
         return self._rooms[room.number]
 
-    def _selection(self, level: Level | None, topic: str | None) -> Selection:
+    async def _source(self, account: Account, wanted: Selection) -> Source:
         """In a typed line, a misspelt mode lands in `topic`."""
         try:
-            return self._library.selection(level, topic, needed=1)
+            return await self._library.source(account, wanted, needed=1)
         except Refusal as refusal:
             if isinstance(choices := refusal.details.get("choices"), list):
-                raise Refusal("unknown_topic", "or_mode", typed=topic, choices=[*MODES, *choices]) from None
+                raise Refusal("unknown_topic", "or_mode", typed=wanted.topic, choices=[*MODES, *choices]) from None
             raise
 
     def _free_number(self) -> int:
@@ -120,10 +125,16 @@ class TypingRooms:
             raise Refusal("not_playing", "room")
         return match, match.game
 
-    def _pool(self, settings: RoundSettings) -> Sequence[str]:
-        key = settings.selection, settings.language
-        if key not in self._pools:
-            self._pools[key] = typing_words(self._library.entries(settings.selection), settings.language)
-        if not self._pools[key]:
-            raise Refusal("too_few_words", needed=1)
-        return self._pools[key]
+
+def _unless_any(typed: str | None) -> str | None:
+    return None if english_term(typed or "") == "any" else typed
+
+
+def _pool(source: Source, settings: RoundSettings) -> Sequence[str]:
+    """Worked out once for as long as the list is in memory."""
+    pools, key = _POOLS.setdefault(source.words, {}), (settings.selection, settings.language)
+    if key not in pools:
+        pools[key] = typing_words(source.pool, settings.language)
+    if not pools[key]:
+        raise Refusal("too_few_words", needed=1)
+    return pools[key]

@@ -10,7 +10,7 @@ from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
 from wq.domain.refusal import Refusal
-from wq.domain.words import Entry
+from wq.domain.words import ITALIAN_ENGLISH, Entry, Languages
 from wq.services.store.interface import Store
 
 DEADLINE_SECONDS = 2.0
@@ -28,8 +28,13 @@ class ServiceFailed(Exception):
         self.rest = rest
 
 
+def question(word: str, languages: Languages) -> str:
+    """What the service is asked and the cache is keyed by: the word, and after a tab any pair but the usual."""
+    return word if languages == ITALIAN_ENGLISH else f"{word}\t{'|'.join(languages)}"
+
+
 class Translator:
-    """`ask` returns a word's translations, perhaps none. Either way the word is never asked about again."""
+    """`ask` returns the translations for a `question`, perhaps none. Either way the word is never asked about again."""
 
     def __init__(self, clock: IReactorTime, store: Store, ask: Callable[[str], Awaitable[Sequence[str]]]) -> None:
         self._clock, self._store, self._ask = clock, store, ask
@@ -44,13 +49,15 @@ class Translator:
 
     async def extend(self, entries: Sequence[Entry], deadline: float) -> list[Entry]:
         """`entries` with whatever the cache, and the service by `deadline`, can add to them."""
-        known = {**self._unsaved, **await self._store.translations(entry.word for entry in entries)}
+        questions = {entry.word: question(entry.word, entry.languages) for entry in entries if not entry.final}
+        known = {**self._unsaved, **await self._store.translations(questions.values())}
         if self.can_ask(deadline):
-            lookups = {entry.word: self._look_up(entry.word, deadline) for entry in entries if entry.word not in known}
-            for word, lookup in lookups.items():
+            lookups = {each: self._look_up(each, deadline) for each in questions.values() if each not in known}
+            for each, lookup in lookups.items():
                 with suppress(defer.TimeoutError):
-                    known[word] = await lookup
-        return [entry.extended(known[entry.word]) if known.get(entry.word) else entry for entry in entries]
+                    known[each] = await lookup
+        learned = {word: known[each] for word, each in questions.items() if known.get(each)}
+        return [entry.extended(learned[entry.word]) if entry.word in learned else entry for entry in entries]
 
     def _look_up(self, word: str, deadline: float) -> Deferred[Sequence[str]]:
         """Duels that want the same word share one request."""

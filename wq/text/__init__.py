@@ -1,5 +1,5 @@
 """Commands and messages as people type and read them."""
 
-from wq.text import duel, dungeon, lobby, typechallenge
+from wq.text import duel, dungeon, lobby, school, typechallenge
 
-__all__ = ["duel", "dungeon", "lobby", "typechallenge"]  # Importing them registers their wordings.
+__all__ = ["duel", "dungeon", "lobby", "school", "typechallenge"]  # Importing them registers their wordings.

@@ -6,6 +6,7 @@ This follows what the player was shown, not the server's state, because that is 
 from wq.domain.commands import Answer, Leave
 from wq.domain.dungeon.messages import Again, DungeonResumed, Scene
 from wq.domain.events import DuelEnded, DuelStarted, MatchAborted
+from wq.domain.practice.messages import PracticeEnded, PracticeStarted
 from wq.domain.refusal import Refusal
 from wq.domain.replies import Reply, Verdict
 from wq.domain.table import Row
@@ -26,11 +27,11 @@ class BareLines:
 
     def saw(self, message: object, now: float) -> None:
         match message:
-            case DuelStarted() | Verdict():
+            case DuelStarted() | PracticeStarted() | Verdict():
                 self._move, self._has_word = Answer.row, message.word is not None
             case TypingStarted():
                 self._move, self._has_word = Type.row, True
-            case DuelEnded() | MatchAborted() | TypingEnded() | TypingMissed(lives=0) if self._move:
+            case DuelEnded() | PracticeEnded() | MatchAborted() | TypingEnded() | TypingMissed(lives=0) if self._move:
                 self._late_until = now + LATE_SECONDS if self._has_word else 0.0
                 self._move = None
             case Scene(outcome=outcome) | DungeonResumed(scene=Scene(outcome=outcome)):

@@ -4,9 +4,8 @@ import math
 
 from attrs import astuple
 
-from wq.catalogue import say
 from wq.domain.events import Challenged, ChallengeEnded, DuelEnded, DuelStarted, OpponentLeft, Progress
-from wq.domain.replies import ChallengeMade, PastDuel, Verdict
+from wq.domain.replies import ChallengeMade, PastDuel, Queued, Verdict
 from wq.domain.results import ReviewedWord
 from wq.text.voice import Lines, Voice, wording
 
@@ -16,13 +15,13 @@ _ANSWER_WIDTH = 24
 @wording
 def _challenge_made(voice: Voice, message: ChallengeMade) -> Lines:
     if message.accepted:
-        return [say(voice.language, "done.accept", nick=message.nick)]
+        return []
     return [voice.say("challenge_made", nick=message.nick, seconds=math.ceil(message.seconds))]
 
 
 @wording
 def _challenged(voice: Voice, message: Challenged) -> Lines:
-    chosen = ", ".join(voice.term(each) for each in (message.level, message.topic) if each)
+    chosen = ", ".join(voice.choice(message))
     choice = f" ({chosen})" if chosen else ""
     return [voice.say("challenged", nick=message.from_, choice=choice, seconds=math.ceil(message.seconds))]
 
@@ -37,7 +36,13 @@ def _duel_started(voice: Voice, message: DuelStarted) -> Lines:
     voice.duel_words = message.words
     seconds = math.ceil(message.seconds)
     return [
-        voice.say("duel_started", opponent=message.opponent, words=message.words, seconds=seconds),
+        voice.say(
+            "duel_started",
+            opponent=message.opponent,
+            words=message.words,
+            seconds=seconds,
+            language=voice.language_name(message.language),
+        ),
         voice.say("slash_hint"),
         _next_word(voice, message, seconds),
     ]
@@ -45,14 +50,24 @@ def _duel_started(voice: Voice, message: DuelStarted) -> Lines:
 
 @wording
 def _verdict(voice: Voice, message: Verdict) -> Lines:
-    verdict = voice.say("right" if message.correct else "wrong", expected=message.expected, score=message.score)
+    verdict = voice.say(
+        "right" if message.correct else "wrong" if message.expected else "wrong_for_now",
+        expected=message.expected,
+        score=message.score,
+    )
     return [verdict, _next_word(voice, message, message.seconds)]
 
 
-def _next_word(voice: Voice, message: DuelStarted | Verdict, seconds: int) -> str:
+def _next_word(voice: Voice, message: DuelStarted | Verdict, seconds: int | None) -> str:
     if message.word is None:
         return voice.say("all_answered")
-    return voice.say("word", index=message.index, words=message.words, seconds=seconds, word=message.word)
+    return voice.say(
+        "untimed_word" if seconds is None else "word",
+        index=message.index,
+        words=message.words,
+        seconds=seconds,
+        word=message.word,
+    )
 
 
 @wording
@@ -84,7 +99,7 @@ def _past_duel(voice: Voice, message: PastDuel) -> Lines:
     ]
 
 
-def review_table(voice: Voice, review: list[ReviewedWord]) -> Lines:
+def review_table(voice: Voice, review: list[ReviewedWord], has_opponent: bool = True) -> Lines:
     def mark(correct: bool | None) -> str:
         return "-" if correct is None else voice.label("mark_right" if correct else "mark_wrong")
 
@@ -98,4 +113,11 @@ def review_table(voice: Voice, review: list[ReviewedWord]) -> Lines:
         )
         for each in review
     ]
-    return voice.table("word your_answer expected you opponent", rows)
+    if has_opponent:
+        return voice.table("word your_answer expected you opponent", rows)
+    return voice.table("word your_answer expected you", [row[:-1] for row in rows])
+
+
+@wording
+def _queued(voice: Voice, message: Queued) -> Lines:
+    return [voice.say("queued", seconds=math.ceil(message.seconds))] if message.seconds else []

@@ -1,5 +1,6 @@
 """From a typed line to a command."""
 
+import re
 from typing import Any, Literal, get_args, get_origin
 
 import msgspec
@@ -48,9 +49,20 @@ def row_named(name: str) -> Row:
 
 
 def parse(line: str) -> Draft:
-    """Required arguments go by position. Optional ones go to the first that fits, or by `name=value`."""
+    """Required arguments go by position. Optional ones go to the first that fits, or by `name=value`.
+
+    A switch is turned on by its name.
+    """
     name, rest = _next_word(line.strip().removeprefix("/"))
     draft = Draft(row_named(name or "help"))
+    for argument in draft.row.arguments:  # Named ones first, since a password would take them in.
+        named = (
+            re.search(rf"(?i)(?:^|\s){argument.name}=(\S+)", rest)
+            if argument.listed and not argument.required
+            else None
+        )
+        if named and fill(draft, argument, named[1]):
+            rest = (rest[: named.start()] + rest[named.end() :]).strip()
     required = [argument for argument in draft.row.arguments if argument.required]
     for argument in required:
         word, rest = (rest, "") if argument.phrase and argument is required[-1] else _next_word(rest)
@@ -60,9 +72,10 @@ def parse(line: str) -> Draft:
         if draft.row.tabular and word.casefold() == "json":
             draft.as_json = True
             continue
-        label, _, value = word.rpartition("=")
-        free = (each for each in draft.row.arguments if each.name not in draft.values)
-        if not any(fill(draft, each, value) for each in free if label.casefold() in ("", each.name)):
+        free = [each for each in draft.row.arguments if each.listed and each.name not in draft.values]
+        if switch := next((each for each in free if each.type is bool and each.name == english_term(word)), None):
+            draft.values[switch.name] = True
+        elif "=" in word or not any(fill(draft, each, word) for each in free if each.type is not bool):
             raise _misuse(draft.row)
     return draft
 
@@ -78,6 +91,8 @@ def choices(argument: Argument) -> tuple[str, ...]:
 
 
 def _placeholder(argument: Argument) -> str:
+    if argument.type is bool:
+        return f"[{argument.name}]"
     return argument.name.upper() if argument.required and not argument.secret else f"[{argument.name.upper()}]"
 
 

@@ -9,9 +9,10 @@ from wq.text.voice import Lines, Voice, wording
 
 
 def settings_line(voice: Voice, settings: RoundSettings) -> str:
-    chosen = (settings.mode, settings.language, settings.selection.level, settings.selection.topic)
     goal = [voice.say("goal", goal=settings.goal)] if settings.mode == "race" else []
-    return ", ".join([*(voice.term(each) for each in chosen if each), *goal])
+    return ", ".join(
+        [voice.term(settings.mode), voice.term(settings.language), *voice.choice(settings.selection), *goal]
+    )
 
 
 def members_table(voice: Voice, room: TypingRoom) -> Lines:

@@ -5,11 +5,13 @@ from typing import Any, TypeVar, get_type_hints
 
 import attrs
 
-from wq.catalogue import explain, say, term
-from wq.domain.events import Event
+from wq.catalogue import MESSAGES, explain, say, term
+from wq.domain.events import Challenged, Event
 from wq.domain.refusal import Refusal
 from wq.domain.replies import Reply
+from wq.domain.school.desk import short_name
 from wq.domain.terms import Language
+from wq.domain.words import Selection
 from wq.text.layout import table
 
 Lines = list[str]
@@ -31,6 +33,7 @@ class Voice:
     language: Language = "en"
     duel_words: int = 0
     is_typing: bool = False
+    pupils_done: int = 0
 
     def reply(self, command_name: str, outcome: Reply | Refusal) -> Lines:
         if isinstance(outcome, Refusal):
@@ -48,6 +51,14 @@ class Voice:
 
     def term(self, english: str) -> str:
         return term(self.language, english)
+
+    def language_name(self, code: str) -> str:
+        return MESSAGES[self.language].get(f"language.{code}", code)
+
+    def choice(self, words: Selection | Challenged) -> list[str]:
+        """What sets these words apart from the usual."""
+        named = (words.level, words.topic, words.list and short_name(words.list), words.reverse and "reverse")
+        return [self.term(each) for each in named if each]
 
     def table(self, labels: str, rows: Iterable[Sequence[object]]) -> Lines:
         return table([self.label(key) for key in labels.split()], rows)

@@ -214,8 +214,8 @@ class _Results(_Fixture):
         for result in results:
             await self.store.record_result(result)
 
-    async def history(self, nick, count=100, game=None):
-        return list(await self.store.history(nick, count, game))
+    async def history(self, nick, count=100, *games):
+        return list(await self.store.history(nick, count, *games))
 
     async def repeating_changes_nothing(self, *results):
         before = await self.contents()

@@ -67,6 +67,7 @@ class Typing(Command[InRoom]):
     language: Language | None = None
     level: Level | None = None
     topic: str | None = None
+    list: str | None = None
 
 
 @command("rooms", "stanze", group="typing", tabular=True)
@@ -81,13 +82,14 @@ class Invite(Command[About]):
 
 @command("setup", "imposta", group="typing")
 class Setup(Command[Reply]):
-    """What is left out stays as it is, and "any" lifts the level or the topic."""
+    """What is left out stays as it is, and "any" lifts the level, topic or list."""
 
     mode: ModeName | None = None
     language: Language | None = None
     level: Literal[Level, "any"] | None = None
     goal: int | None = None
     topic: str | None = None
+    list: str | None = None
 
 
 @command("team", "squadra", group="typing")

@@ -10,6 +10,7 @@ from wq.domain.accounts import MOST_BLOCKED, MOST_FRIENDS, MOST_TOKENS, Token
 from wq.domain.nicks import nick_key
 from wq.domain.refusal import Refusal
 from wq.domain.results import Totals
+from wq.domain.school.pupils import no_room_in_class
 from wq.services.store.state import State, StoredAccount
 
 
@@ -34,12 +35,16 @@ class Change(Struct, tag_field="change", tag=True):
 class AccountCreated(Change):
     nick: str
     password_hash: str
+    created_by: str | None = None
+    classroom: str | None = None
 
     def refusal(self, state: State) -> Refusal | None:
         return Refusal("nick_taken", nick=self.nick) if nick_key(self.nick) in state.accounts else None
 
     def apply(self, state: State) -> None:
-        state.accounts[nick_key(self.nick)] = StoredAccount(self.nick, self.password_hash)
+        state.accounts[nick_key(self.nick)] = StoredAccount(self.nick, self.password_hash, created_by=self.created_by)
+        if self.classroom:
+            state.set_membership(self.nick, self.classroom, True)
 
 
 class _OfAccount(Change):
@@ -51,10 +56,10 @@ class _OfAccount(Change):
 
 class PasswordSet(_OfAccount):
     password_hash: str
-    token: Token
+    token: Token | None
 
     def apply(self, state: State) -> None:
-        state.update(self.nick, password_hash=self.password_hash, tokens=(self.token,))
+        state.update(self.nick, password_hash=self.password_hash, tokens=(self.token,) if self.token else ())
 
 
 class TokenAdded(_OfAccount):
@@ -70,6 +75,26 @@ class TokenRemoved(_OfAccount):
     def apply(self, state: State) -> None:
         kept = tuple(token for token in state[self.nick].tokens if token.digest != self.digest)
         state.update(self.nick, tokens=kept)
+
+
+class TeacherSet(_OfAccount):
+    teacher: bool
+
+    def apply(self, state: State) -> None:
+        state.update(self.nick, teacher=self.teacher)
+
+
+class MembershipSet(_OfAccount):
+    classroom: str
+    is_member: bool
+
+    def refusal(self, state: State) -> Refusal | None:
+        if not self.is_member:
+            return None
+        return no_room_in_class(state[self.nick], self.classroom, len(state.members.get(self.classroom, ())))
+
+    def apply(self, state: State) -> None:
+        state.set_membership(self.nick, self.classroom, self.is_member)
 
 
 class _Relation(Change):
@@ -151,6 +176,9 @@ class Played(Change):
             account.blocked,
             account.tokens,
             totals,
+            account.teacher,
+            account.created_by,
+            account.classes,
             self.start,
             max(self.ended, account.last_ended),
         )
@@ -169,6 +197,8 @@ AnyChange = (
     | PasswordSet
     | TokenAdded
     | TokenRemoved
+    | TeacherSet
+    | MembershipSet
     | Befriended
     | Unfriended
     | Blocked

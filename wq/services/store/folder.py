@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
-from itertools import islice
+from itertools import islice, takewhile
 from pathlib import Path
 
 import filelock
@@ -11,6 +11,7 @@ from wq.domain.results import Result
 from wq.services.store.batch import Batch, Outcome
 from wq.services.store.changes import Change
 from wq.services.store.disk import AppendFile, Damage, make_private, sync_folder
+from wq.services.store.documents import DocumentFiles
 from wq.services.store.history import check_history, past_games
 from wq.services.store.interface import CannotOpenStore
 from wq.services.store.journal import Journal, JournalEnd, journal_numbers, journal_path, replay
@@ -30,6 +31,7 @@ class DataFolder:
 
     def __init__(self, path: Path) -> None:
         self._path = path
+        self.documents = DocumentFiles(path)
         self._snapshot_path, self._history_path = path / "snapshot.json", path / "history.jsonl"
         self._watermark_path = path / "watermark.json"
         self._lock = filelock.FileLock(path / "lock", blocking=False, mode=0o600, thread_local=False)
@@ -60,8 +62,9 @@ class DataFolder:
             self._write(batch)
         return outcomes
 
-    def history(self, account: StoredAccount, count: int, game: str | None) -> list[Result]:
-        return list(islice(past_games(self._history_path, account.nick, account.last_game, game), count))
+    def history(self, account: StoredAccount, count: int, games: Sequence[str], after: str | None) -> list[Result]:
+        results = past_games(self._history_path, account.nick, account.last_game, *games)
+        return list(islice(takewhile(lambda result: result.id != after, results), count))
 
     def next_journal(self) -> JournalEnd:
         """Send later commits to a new journal, and return its start."""

@@ -27,13 +27,13 @@ def history_line(result: Result, previous: dict[str, int | None], offset: int) -
     return seal(msgspec.json.encode(entry), offset)[0]
 
 
-def past_games(path: Path, nick: str, offset: int | None, game: str | None = None) -> Iterator[Result]:
+def past_games(path: Path, nick: str, offset: int | None, *games: str) -> Iterator[Result]:
     """The results of `nick`, from the line at `offset` back."""
     with path.open("rb") as file:
         while offset is not None:
             file.seek(offset)
             entry = msgspec.json.decode(_checked(path, file.readline(), offset), type=_Entry)
-            if game in (None, entry.game):
+            if entry.game in games or not games:
                 yield msgspec.json.decode(entry.result, type=RESULT_TYPES[entry.game])
             offset = entry.previous[nick]
 

@@ -1,10 +1,19 @@
 """What the services need from durable storage."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Protocol
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import ClassVar, Protocol, TypeVar
 
 from wq.domain.accounts import Account, Token
 from wq.domain.results import Result
+
+
+class Document(Protocol):
+    """Data that is read and written whole, and only on demand."""
+
+    kind: ClassVar[str]
+
+
+D = TypeVar("D", bound=Document)
 
 
 class CannotOpenStore(Exception):
@@ -22,10 +31,21 @@ class Store(Protocol):
 
     async def accounts(self, nicks: Iterable[str]) -> Sequence[Account]: ...
 
-    async def create_account(self, nick: str, password_hash: str) -> None:
+    async def create_account(
+        self, nick: str, password_hash: str, created_by: str | None = None, classroom: str | None = None
+    ) -> None:
         """Refuses with `nick_taken`."""
 
-    async def set_password(self, nick: str, password_hash: str, token: Token) -> None:
+    async def set_teacher(self, nick: str, teacher: bool) -> None: ...
+
+    async def join_class(self, nick: str, classroom: str) -> None:
+        """Joining twice changes nothing. Refuses with `limit_reached`."""
+
+    async def leave_class(self, nick: str, classroom: str) -> None: ...
+
+    async def members(self, classroom: str) -> Sequence[Account]: ...
+
+    async def set_password(self, nick: str, password_hash: str, token: Token | None) -> None:
         """`token` takes the place of all others."""
 
     async def add_token(self, nick: str, token: Token) -> None:
@@ -48,8 +68,14 @@ class Store(Protocol):
     async def record_result(self, result: Result) -> None:
         """Credits every player at once. Recording the same result again changes nothing."""
 
-    async def history(self, nick: str, count: int, game: str | None = None) -> Sequence[Result]:
-        """The player's latest results, of one game or of all, newest first."""
+    async def history(self, nick: str, count: int, *games: str, after: str | None = None) -> Sequence[Result]:
+        """The player's latest results, of the named games or of all, newest first, back to the id `after`."""
+
+    async def document(self, kind: type[D], key: str) -> D | None:
+        """A copy of its own for the caller."""
+
+    async def update_document(self, kind: type[D], key: str, change: Callable[[D | None], D | None]) -> D | None:
+        """Atomically replace a document by what `change` makes of it, off the reactor. None is no document."""
 
     async def translations(self, words: Iterable[str]) -> Mapping[str, Sequence[str]]:
         """What the translation service said of those `words` that it was asked about."""

@@ -1,6 +1,7 @@
 """The store that needs no database: state in memory, and JSON files written off the reactor."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TypeVar
 
 from twisted.internet.defer import Deferred, succeed
 from twisted.logger import Logger
@@ -14,6 +15,7 @@ from wq.services.store.batch import Outcome
 from wq.services.store.changes import Change
 from wq.services.store.disk import Damage
 from wq.services.store.folder import DataFolder
+from wq.services.store.interface import D
 from wq.services.store.snapshot import Snapshot
 from wq.services.threads import Offload
 
@@ -21,11 +23,13 @@ SMALLEST_COMPACTED_JOURNAL = 4 * 2**20
 
 _log = Logger()
 
+T = TypeVar("T")
+
 
 class JsonStore:
     """A `Store`. Changes that arrive during one write share the next write and its fsync.
 
-    `write` and `read` are separate pools, so that slow readers never hold up a result.
+    `write` and `read` are separate pools, so that the history and documents never hold up a result.
     """
 
     def __init__(
@@ -55,10 +59,24 @@ class JsonStore:
     async def accounts(self, nicks: Iterable[str]) -> Sequence[Account]:
         return [account for account in map(self._state.accounts.get, map(nick_key, nicks)) if account]
 
-    async def create_account(self, nick: str, password_hash: str) -> None:
-        await self._commit(changes.AccountCreated(nick, password_hash))
+    async def create_account(
+        self, nick: str, password_hash: str, created_by: str | None = None, classroom: str | None = None
+    ) -> None:
+        await self._commit(changes.AccountCreated(nick, password_hash, created_by, classroom))
 
-    async def set_password(self, nick: str, password_hash: str, token: Token) -> None:
+    async def set_teacher(self, nick: str, teacher: bool) -> None:
+        await self._commit(changes.TeacherSet(nick, teacher))
+
+    async def join_class(self, nick: str, classroom: str) -> None:
+        await self._commit(changes.MembershipSet(nick, classroom, True))
+
+    async def leave_class(self, nick: str, classroom: str) -> None:
+        await self._commit(changes.MembershipSet(nick, classroom, False))
+
+    async def members(self, classroom: str) -> Sequence[Account]:
+        return await self.accounts(self._state.members.get(classroom, ()))
+
+    async def set_password(self, nick: str, password_hash: str, token: Token | None) -> None:
         await self._commit(changes.PasswordSet(nick, password_hash, token))
 
     async def add_token(self, nick: str, token: Token) -> None:
@@ -82,15 +100,17 @@ class JsonStore:
     async def record_result(self, result: Result) -> None:
         await self._commit(result)
 
-    async def history(self, nick: str, count: int, game: str | None = None) -> Sequence[Result]:
+    async def history(self, nick: str, count: int, *games: str, after: str | None = None) -> Sequence[Result]:
         account = self._state.accounts.get(nick_key(nick))
-        if account is None:
-            return []
-        try:
-            return await self._read(self._folder.history, account, count, game)
-        except (OSError, Damage) as error:
-            _log.error("Cannot read the history: {error}", error=error)
-            raise Refusal("storage_failed", "reading") from error
+        return await _unless_broken(self._read(self._folder.history, account, count, games, after)) if account else []
+
+    async def document(self, kind: type[D], key: str) -> D | None:
+        return await _unless_broken(self._read(self._folder.documents.read, kind, key))
+
+    async def update_document(self, kind: type[D], key: str, change: Callable[[D | None], D | None]) -> D | None:
+        if self._is_closed:
+            raise Refusal("server_stopping")
+        return await _unless_broken(self._read(self._folder.documents.update, kind, key, change), variant="")
 
     async def translations(self, words: Iterable[str]) -> Mapping[str, Sequence[str]]:
         known = self._state.translations
@@ -152,3 +172,11 @@ class JsonStore:
         snapshot = Snapshot.of(self._state, start.number, start.checksum)
         self._compacting = self._write(self._folder.save_snapshot, snapshot)
         self._compacting.addErrback(lambda failed: _log.error("Cannot compact: {error}", error=failed.value))
+
+
+async def _unless_broken(work: Deferred[T], variant: str = "reading") -> T:
+    try:
+        return await work
+    except (OSError, Damage) as error:
+        _log.error("The store failed: {error}", error=error)
+        raise Refusal("storage_failed", variant) from error

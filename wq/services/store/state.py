@@ -1,5 +1,6 @@
 """What the JSON store keeps in memory."""
 
+from operator import attrgetter
 from typing import Any
 
 from attrs import Factory, define, evolve, frozen
@@ -23,6 +24,13 @@ class State:
     accounts: dict[str, StoredAccount] = Factory(dict)
     translations: dict[str, tuple[str, ...]] = Factory(dict)
     history_size: int = 0
+    members: dict[str, set[str]] = Factory(dict)
+    """An index of the accounts' `classes`."""
+
+    def __attrs_post_init__(self) -> None:
+        for account in filter(attrgetter("classes"), self.accounts.values()):
+            for classroom in account.classes:
+                self.members.setdefault(classroom, set()).add(account.nick)
 
     def __getitem__(self, nick: str) -> StoredAccount:
         return self.accounts[nick_key(nick)]
@@ -35,3 +43,11 @@ class State:
     def update(self, nick: str, **fields: Any) -> None:
         key = nick_key(nick)
         self.accounts[key] = evolve(self.accounts[key], **fields)
+
+    def set_membership(self, nick: str, classroom: str, is_member: bool) -> None:
+        others = tuple(each for each in self[nick].classes if each != classroom)
+        self.update(nick, classes=(*others, classroom) if is_member else others)
+        members = self.members.setdefault(classroom, set())
+        (members.add if is_member else members.discard)(nick)
+        if not members:
+            del self.members[classroom]

@@ -10,6 +10,7 @@ from wq.domain.terms import Level
 from wq.domain.words import Entry
 from wq.services.wordlists.layout import Columns, lay_out
 from wq.services.wordlists.rows import BRACKETS, Row, UnreadableList, text_rows
+from wq.services.wordlists.sheets import is_workbook, sheet_rows
 
 MOST_WORDS = 50_000
 LARGEST_FILE = 5 * 2**20
@@ -27,7 +28,7 @@ def read_word_list(data: bytes) -> list[Entry]:
     """Raises `UnreadableList`. A word that is listed twice gets the translations of both rows."""
     if len(data) > LARGEST_FILE:
         raise UnreadableList(f"a list can have at most {LARGEST_FILE // 2**20} MiB")
-    columns, rows = lay_out(text_rows(data))
+    columns, rows = lay_out(sheet_rows(data) if is_workbook(data) else text_rows(data))
     entries: dict[str, Entry] = {}
     repeated: dict[str, list[str]] = {}
     for row in rows:

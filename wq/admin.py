@@ -1,0 +1,88 @@
+"""`wq admin`: through the running server if there is one, and otherwise on the store itself."""
+
+import argparse
+import os
+import socket
+from collections.abc import Sequence
+from typing import Any, get_args
+
+import msgspec
+
+from wq.services.admin.actions import AnyAction
+from wq.services.admin.door import Door, Outcome, Request, door_path
+from wq.settings import Settings, add_flags, load_settings
+
+
+def main(arguments: Sequence[str]) -> None:
+    flags = vars(_parser().parse_args(arguments))
+    settings = load_settings(flags, os.environ)
+    action = flags["kind"](**{name: flags[name] for name in flags["kind"].__struct_fields__})
+    if not settings.data_path.is_dir():
+        raise SystemExit(f"wq admin: there is no data folder {settings.data_path}. Give the server's with --data-dir.")
+    outcome = _ask_server(settings, action) or _act_alone(settings, action)
+    if not outcome.succeeded:
+        raise SystemExit(f"wq admin: {outcome.text}")
+    print(outcome.text)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="wq admin", description="Look after a server, running or not.")
+    actions = parser.add_subparsers(required=True, metavar="ACTION")
+    for kind in get_args(AnyAction) or [AnyAction]:
+        subparser = actions.add_parser(str(kind.__struct_config__.tag), help=kind.__doc__, description=kind.__doc__)
+        subparser.set_defaults(kind=kind)
+        for field in msgspec.structs.fields(kind):
+            if field.type is bool:
+                subparser.add_argument(f"--{field.name}", action="store_true")
+            else:
+                convert = os.path.abspath if field.name == "path" else field.type
+                subparser.add_argument(
+                    field.name,
+                    metavar=field.name.upper(),
+                    type=convert,
+                    nargs=None if field.required else "?",
+                    default=field.default,
+                )
+        add_flags(subparser, "data_dir")
+    return parser
+
+
+def _ask_server(settings: Settings, action: AnyAction) -> Outcome | None:
+    """None if no server runs. One that was killed leaves its door file behind."""
+    try:
+        door = msgspec.json.decode(door_path(settings.data_path).read_bytes(), type=Door)
+        connection = socket.create_connection(("127.0.0.1", door.port))
+    except (FileNotFoundError, ConnectionRefusedError):
+        return None
+    except OSError as error:
+        raise SystemExit(f"wq admin: {error}. Run it as the server's user.") from error
+    with connection, connection.makefile("rb") as replies:
+        connection.sendall(msgspec.json.encode(Request(door.key, action)) + b"\n")
+        try:
+            return msgspec.json.decode(replies.readline(), type=Outcome)
+        except (OSError, msgspec.DecodeError):
+            return Outcome(False, "The server stopped before it replied.")
+
+
+def _act_alone(settings: Settings, action: AnyAction) -> Outcome:
+    from twisted.internet import reactor as installed
+    from twisted.internet.defer import Deferred
+
+    from wq.protocols.admin import outcome_of
+    from wq.tap import WordQuizzle
+
+    reactor: Any = installed
+    service = WordQuizzle(settings, reactor, listens=False)
+    outcomes = [Outcome(False, "It failed.")]
+
+    async def act() -> None:
+        service.startService()
+        try:
+            outcomes.append(await outcome_of(service.server.operator, Request("", action)))
+        finally:
+            await service.stopService()
+            reactor.stop()
+
+    reactor.callWhenRunning(lambda: Deferred.fromCoroutine(act()))
+    reactor.run()
+    return outcomes[-1]

@@ -1,0 +1,47 @@
+"""Telling people where the server is."""
+
+from collections.abc import Iterable, Mapping
+from ipaddress import ip_address
+
+from wq.settings import Settings
+from wq.text.qr import qr_lines, qr_rows
+
+
+def reachable_host(host: str) -> str:
+    """An address for others to use, given the one that is listened on."""
+    if not ip_address(host).is_unspecified:
+        return host
+    import ifaddr
+
+    own = (each.ip for adapter in ifaddr.get_adapters() for each in adapter.ips if isinstance(each.ip, str))
+    return likeliest_on_lan(own) if host == "0.0.0.0" else "::1"
+
+
+def likeliest_on_lan(addresses: Iterable[str]) -> str:
+    """Home and school networks are mostly 192.168 or 10, and container bridges 172."""
+    usable = [each for each in addresses if not (ip_address(each).is_loopback or ip_address(each).is_link_local)]
+    return min(usable, key=lambda each: (not each.startswith("192.168."), each.startswith("172.")), default="127.0.0.1")
+
+
+def browser_url(settings: Settings, host: str, port: int) -> str:
+    return settings.public_url.rstrip("/") + "/" if settings.public_url else f"http://{_bracketed(host)}:{port}/"
+
+
+def directions(settings: Settings, host: str, ports: Mapping[str, int], words: int) -> list[str]:
+    """`ports` are by the names of their settings."""
+    url, is_private = browser_url(settings, host, ports["http_port"]), ip_address(settings.host).is_loopback
+    return [
+        *([] if is_private else qr_lines(qr_rows(url))),
+        f"Data:       {settings.data_dir}",
+        f"Words:      {words}, translation service: {settings.translator_url}",
+        f"Address:    {settings.host}" + (" (--lan or WQ_HOST=0.0.0.0 lets other machines in)" if is_private else ""),
+        f"Pyro5:      PYRO:wq@{_bracketed(host)}:{ports['pyro_port']}",
+        f"LANGAMES:   {host} port {ports['langames_port']}",
+        f"Browser:    {url}",
+        f"Terminal:   wq play {_bracketed(host)}:{ports['port']}, or telnet {host} {ports['port']}",
+        "Word Quizzle is ready. Ctrl-C stops it.",
+    ]
+
+
+def _bracketed(host: str) -> str:
+    return f"[{host}]" if ":" in host else host

@@ -1,0 +1,1 @@
+"""Solo review of the words that a player needs."""

@@ -1,0 +1,1 @@
+"""Teachers, their word lists and classes, and rounds for a whole class."""

@@ -1,0 +1,120 @@
+"""A round for a class: duels on the same words, which all end together so that no answer gets out early."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from random import Random
+
+from attrs import evolve
+
+from wq.domain.bots import BotDuel
+from wq.domain.duel import Duel, DuelRules
+from wq.domain.events import DuelEnded, Event
+from wq.domain.game import Game, Mail
+from wq.domain.refusal import Refusal
+from wq.domain.replies import OK, Reply
+from wq.domain.results import DuelResult
+from wq.domain.school.messages import BoardLine, EndRound, RoundBoard, RoundEnded
+from wq.domain.school.result import RoundResult
+from wq.domain.table import Move
+from wq.domain.words import Entry, Selection
+
+BOARD_SECONDS = 0.5
+
+
+class ClassRound(Game):
+    """`extra_time` has each pupil's, in percent. A pupil is held to the end; the teacher may stop watching."""
+
+    name = "round"
+
+    def __init__(
+        self,
+        teacher: str,
+        classroom: str,
+        extra_time: Mapping[str, int],
+        rules: DuelRules,
+        selection: Selection,
+        random: Random,
+        new_id: Callable[[], str],
+    ) -> None:
+        self.players = {teacher, *extra_time}
+        self._id, self._teacher, self._classroom = new_id(), teacher, classroom
+        self._rules = rules = evolve(rules, shows_answers=False, comeback_seconds=math.inf, extra_time=extra_time)
+        pupils = random.sample(list(extra_time), len(extra_time))
+        self._duels = [Duel(new_id(), rules, *pair, selection) for pair in zip(pupils[::2], pupils[1::2], strict=False)]
+        if len(pupils) % 2:
+            self._duels.append(BotDuel(new_id(), rules, pupils[-1], selection, "average", random))
+        self._duel_of = {nick: duel for duel in self._duels for nick in duel.players}
+        self._entries: Sequence[Entry] = ()
+        self._ends = self._board_due = math.inf
+        self._outcome: RoundResult | None = None
+
+    def start(self, entries: Sequence[Entry], now: float) -> Mail:
+        self._entries = entries
+        self._ends = now + max(map(self._rules.seconds_for, self._duel_of))
+        return [*(each for duel in self._duels for each in duel.start(entries, now)), *self._look_round(now)]
+
+    def play(self, nick: str, move: Move[Reply], now: float) -> tuple[Reply, Mail]:
+        if nick != self._teacher:
+            reply, mail = self._duel_of[nick].play(nick, move, now)
+            return reply, self._changed(mail, now)
+        if not isinstance(move, EndRound) or self._outcome is not None:
+            raise Refusal("not_playing")
+        for duel in self._duels:
+            duel.call_time(now)
+        return OK, self._look_round(now)
+
+    def expire(self, now: float) -> Mail:
+        due = [duel for duel in self._duels if duel.deadline is not None and duel.deadline <= now]
+        return [*(each for duel in due for each in duel.expire(now)), *self._look_round(now)]
+
+    def announce(self, now: float) -> Mail:
+        assert self._outcome is not None
+        mail: list[tuple[str, Event]] = (
+            [(self._teacher, RoundEnded(self._classroom))] if self._teacher in self.players else []
+        )
+        for duel in self._outcome.duels:
+            tallies = [sheet.tally for sheet in duel.sheets]
+            mail += [(nick, DuelEnded(duel.winner, tallies, duel.review(nick))) for nick in duel.nicks()]
+        self.players = ()
+        return mail
+
+    def leave(self, nick: str, now: float) -> Mail:
+        if nick == self._teacher:
+            self.players = set(self._duel_of)
+            return ()
+        duel = self._duel_of[nick]
+        return self._changed(duel.leave(nick, now) if duel.holds(nick) else (), now)
+
+    def disconnect(self, nick: str, now: float) -> Mail:
+        return () if nick == self._teacher else self._duel_of[nick].disconnect(nick, now)
+
+    def reconnect(self, nick: str, now: float) -> Mail:
+        if nick == self._teacher:
+            return [(nick, self._board(now))]
+        duel = self._duel_of[nick]
+        return duel.reconnect(nick, now) if duel.holds(nick) else ()
+
+    def _changed(self, mail: Mail, now: float) -> Mail:
+        """An answer looks at no other duel: that waits for the board's turn."""
+        if self._board_due == math.inf and self._outcome is None:
+            self._board_due = now + BOARD_SECONDS
+            self.deadline = min(self.deadline or math.inf, self._board_due)
+        return mail
+
+    def _look_round(self, now: float) -> Mail:
+        self._board_due = math.inf
+        self.deadline = min((duel.deadline for duel in self._duels if duel.deadline is not None), default=None)
+        results = [duel.result for duel in self._duels if isinstance(duel.result, DuelResult)]
+        if len(results) == len(self._duels) and self._outcome is None:
+            rules = self._rules
+            points = rules.points_right, rules.points_wrong, rules.points_bonus
+            languages = self._entries[0].languages
+            self.result = self._outcome = RoundResult(
+                self._id, now, self._teacher, self._classroom, languages, points, results
+            )
+        return [(self._teacher, self._board(now))] if self._teacher in self.players else ()
+
+    def _board(self, now: float) -> RoundBoard:
+        lines = [BoardLine(nick, *duel.standing(nick, now)) for nick, duel in self._duel_of.items()]
+        lines.sort(key=lambda line: (-line.points, -line.answered))
+        return RoundBoard(self._classroom, len(self._entries), round(max(0.0, self._ends - now), 1), lines)

@@ -1,0 +1,56 @@
+"""A list in the form in which it is stored: in chunks, so that it can be taken in a little at a time."""
+
+from collections.abc import Sequence
+from typing import ClassVar
+
+import msgspec
+
+from wq.domain.terms import Level
+from wq.domain.words import Entry
+from wq.services.wordlists.reader import read_word_list
+from wq.services.wordlists.rows import UnreadableList
+
+_CHUNK = 250
+_SHOWN_FIRST, _SHOWN_LAST = 15, 5
+
+PackedEntry = tuple[str, tuple[str, ...], Level | None, str | None]
+unpack = msgspec.json.Decoder(list[PackedEntry]).decode
+
+
+class Contents(msgspec.Struct):
+    kind: ClassVar[str] = "list"
+
+    chunks: list[msgspec.Raw]
+
+
+class Understood(msgspec.Struct):
+    """For the teacher to check. `bare` words have no translation; `sample` is the first and the last words."""
+
+    words: int
+    bare: int
+    topics: list[str]
+    sample: list[tuple[str, tuple[str, ...]]]
+
+
+class Reading(msgspec.Struct):
+    problem: str = ""
+    understood: Understood | None = None
+    contents: Contents | None = None
+
+
+def understood(entries: Sequence[Entry]) -> Understood:
+    shown = [*entries[:_SHOWN_FIRST], *entries[_SHOWN_FIRST:][-_SHOWN_LAST:]]
+    topics = sorted({entry.topic for entry in entries if entry.topic})[:100]
+    bare = sum(not entry.translations for entry in entries)
+    return Understood(len(entries), bare, topics, [(entry.word, entry.translations) for entry in shown])
+
+
+def read_and_pack(data: bytes) -> bytes:
+    """A chore: from a file to a `Reading`."""
+    try:
+        entries = read_word_list(data)
+    except UnreadableList as error:
+        return msgspec.json.encode(Reading(problem=str(error)))
+    rows = [(entry.word, entry.translations, entry.level, entry.topic) for entry in entries]
+    chunks = [msgspec.Raw(msgspec.json.encode(rows[start : start + _CHUNK])) for start in range(0, len(rows), _CHUNK)]
+    return msgspec.json.encode(Reading("", understood(entries), Contents(chunks)))
