@@ -110,7 +110,7 @@ class WordQuizzle(MultiService):
             "WQ_PORT", lambda: udp.Port(self.line.number, datagrams, settings.host, reactor=reactor)
         ).setServiceParent(self)
         self.pyro = self._listen("pyro_port", PyroFactory(server.entrance))
-        self.http = self._listen("http_port", Site(server.entrance))
+        self.http = self._listen("http_port", Site(server))
         self.langames = self._listen("langames_port", _relay(settings, reactor))
         self._admin = AdminFactory(server.operator, settings.data_path)
         self._admin_port = Listener("wq admin", lambda: BatchingPort(reactor, "127.0.0.1", 0, self._admin))

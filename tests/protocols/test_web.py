@@ -67,7 +67,7 @@ class WebCase(ClientCase):
 
     def setUp(self):
         self.world = World(self, **dict(self.settings))
-        self.listener = _CountingPort(Site(self.world.server.entrance))
+        self.listener = _CountingPort(Site(self.world.server))
         self.listener.startListening()
         self.port = self.listener.getHost().port
         self.logged = []

@@ -3,8 +3,11 @@
 from io import BytesIO
 from typing import Any
 
+from twisted.internet.defer import Deferred
 from twisted.internet.protocol import Protocol, connectionDone
 from twisted.web import http, server
+
+from wq.services.wordlists.reader import LARGEST_FILE
 
 LARGEST_BODY = 4096
 IDLE_SECONDS = 30
@@ -84,13 +87,23 @@ class Request(server.Request):
     def gotLength(self, length: int | None) -> None:
         """Twisted would spool a body of any size to disk, on the reactor."""
         self.content = BytesIO()
-        if (length or 0) > LARGEST_BODY:
+        if not self.getHeader(b"authorization"):
+            self._limit_body(LARGEST_BODY, length)
+        elif self._limit_body(LARGEST_FILE, length) and (length is None or length > LARGEST_BODY):
+            # Only a teacher may fill that much memory, so the token is checked while the body arrives.
+            channel = self.channel
+            Deferred.fromCoroutine(channel.site.may_upload(self)).addErrback(lambda _: channel.refuse_body())
+
+    def _limit_body(self, most: int, length: int | None) -> bool:
+        self._largest_body = most
+        if (length or 0) > most:
             self.requestHeaders.removeHeader("expect")
             self.channel.refuse_body()
+        return (length or 0) <= most
 
     def handleContentChunk(self, data: bytes) -> None:
         assert self.content is not None
-        if self.content.tell() + len(data) > LARGEST_BODY:
+        if self.content.tell() + len(data) > self._largest_body:
             self.channel.refuse_body()
         else:
             self.content.write(data)
@@ -103,11 +116,12 @@ class Request(server.Request):
         """Twisted's own would log each HEAD, quote the path in HTML errors, and give a 304 a length of zero."""
         for name, value in _HEADERS.items():
             self.setHeader(name, value)
-        if self.method in (b"GET", b"HEAD"):
+        methods = ("POST",) if hasattr(resrc, "render_POST") else ("GET", "HEAD")
+        if self.method.decode("latin-1") in methods:
             body = resrc.render(self)
         else:
-            self.setHeader("allow", "GET, HEAD")
-            body = self.plain(http.NOT_ALLOWED, "Only GET and HEAD are served.")
+            self.setHeader("allow", ", ".join(methods))
+            body = self.plain(http.NOT_ALLOWED, f"This address takes only {' and '.join(methods)}.")
         if body is not server.NOT_DONE_YET:
             if self.code != http.NOT_MODIFIED:
                 self.setHeader("content-length", str(len(body)))

@@ -7,8 +7,9 @@ from twisted.web.resource import Resource
 
 from wq.protocols.web.assets import load_assets
 from wq.protocols.web.channel import IDLE_SECONDS, Channel, Request
+from wq.protocols.web.teaching import ListUpload, ResultsDownload, teacher_behind
 from wq.protocols.web.upgrade import WebSocketResource
-from wq.services.session import Entrance
+from wq.services.server import Server
 
 
 class _Text(Resource):
@@ -26,12 +27,23 @@ class Site(server.Site):
     noisy = False
     protocol: Any = Channel
 
-    def __init__(self, entrance: Entrance) -> None:
+    def __init__(self, services: Server) -> None:
+        self._services, entrance = services, services.entrance
         self._not_found = _Text(404, "There is no such page.")
         super().__init__(
             self._not_found, Request, timeout=IDLE_SECONDS, reactor=entrance.clock, parsePOSTFormSubmission=False
         )
-        self._pages = {**load_assets(), b"/ws": WebSocketResource(entrance), b"/healthz": _Text(200, "ok")}
+        self._pages = {
+            **load_assets(),
+            b"/ws": WebSocketResource(entrance),
+            b"/healthz": _Text(200, "ok"),
+            b"/lists": ListUpload(services),
+            b"/results.csv": ResultsDownload(services, "csv"),
+            b"/results.xlsx": ResultsDownload(services, "xlsx"),
+        }
+
+    async def may_upload(self, request: Request) -> None:
+        await teacher_behind(self._services, request)
 
     def getResourceFor(self, request: Any) -> Any:
         return self._pages.get(request.path, self._not_found)
