@@ -4,6 +4,7 @@ import argparse
 import os
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
 from wq.settings import Settings, add_flags, given_settings, load_settings
 
@@ -14,6 +15,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
     serve = commands.add_parser("serve", help="run the server")
     add_flags(serve)
+    serve.add_argument("--lan", dest="host", action="store_const", const="0.0.0.0", help="let the local network in")
     serve.add_argument("--private", action="store_true", help=argparse.SUPPRESS)
     serve.set_defaults(run=_serve)
 
@@ -23,6 +25,16 @@ def main(arguments: Sequence[str] | None = None) -> None:
     play.add_argument("--lang", choices=["en", "it"], help="the language of the screens")
     add_flags(play, "port", "pyro_port")
     play.set_defaults(run=_play)
+
+    words = commands.add_parser("words", help="work with word lists").add_subparsers(required=True, metavar="ACTION")
+    check = words.add_parser("check", help="show how a word list is understood")
+    check.add_argument("file", type=Path, metavar="FILE")
+    check.add_argument("--all", action="store_true", help="show every word")
+    check.set_defaults(run=_check_words)
+
+    admin = commands.add_parser("admin", help="look after a server", add_help=False, prefix_chars="\0")
+    admin.add_argument("arguments", nargs="*")
+    admin.set_defaults(run=_admin)
 
     commands.add_parser("version", help="print the version").set_defaults(run=_version)
     flags = parser.parse_args(arguments)
@@ -52,6 +64,18 @@ def _play(flags: argparse.Namespace) -> None:
     from wq.client.terminal.main import play
 
     play(host and host.strip("[]"), given.get("port"), given.get("pyro_port"), flags.lang, flags.local)
+
+
+def _check_words(flags: argparse.Namespace) -> None:
+    from wq.words_check import check
+
+    check(flags.file, flags.all)
+
+
+def _admin(flags: argparse.Namespace) -> None:
+    from wq.admin import main
+
+    main(flags.arguments)
 
 
 def _version(flags: argparse.Namespace) -> None:
