@@ -14,7 +14,7 @@ from wq.settings import Settings, variable_of
 
 DOCS = Path(__file__).parent
 MARK = "<!-- Generated from here on by `make docs`. -->"
-JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean", type(None): "null"}
+JSON_TYPES = {str: "string", int: "integer", float: "number", bool: "boolean", type(None): "null", Any: "anything"}
 
 
 def table(header: str, rows: list[list[str]]) -> str:

@@ -4,11 +4,12 @@ import argparse
 import os
 import socket
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, get_args
 
 import msgspec
 
-from wq.services.admin.actions import AnyAction
+from wq.services.admin.actions import AnyAction, Restore
 from wq.services.admin.door import Door, Outcome, Request, door_path
 from wq.settings import Settings, add_flags, load_settings
 
@@ -17,9 +18,13 @@ def main(arguments: Sequence[str]) -> None:
     flags = vars(_parser().parse_args(arguments))
     settings = load_settings(flags, os.environ)
     action = flags["kind"](**{name: flags[name] for name in flags["kind"].__struct_fields__})
+    if isinstance(action, Restore):
+        settings.data_path.mkdir(mode=0o700, parents=True, exist_ok=True)
     if not settings.data_path.is_dir():
         raise SystemExit(f"wq admin: there is no data folder {settings.data_path}. Give the server's with --data-dir.")
-    outcome = _ask_server(settings, action) or _act_alone(settings, action)
+    outcome = _ask_server(settings, action)
+    if outcome is None:
+        outcome = _restore_alone(settings, action) if isinstance(action, Restore) else _act_alone(settings, action)
     if not outcome.succeeded:
         raise SystemExit(f"wq admin: {outcome.text}")
     print(outcome.text)
@@ -28,23 +33,29 @@ def main(arguments: Sequence[str]) -> None:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="wq admin", description="Look after a server, running or not.")
     actions = parser.add_subparsers(required=True, metavar="ACTION")
-    for kind in get_args(AnyAction) or [AnyAction]:
+    for kind in get_args(AnyAction):
         subparser = actions.add_parser(str(kind.__struct_config__.tag), help=kind.__doc__, description=kind.__doc__)
         subparser.set_defaults(kind=kind)
         for field in msgspec.structs.fields(kind):
             if field.type is bool:
                 subparser.add_argument(f"--{field.name}", action="store_true")
             else:
-                convert = os.path.abspath if field.name == "path" else field.type
+                options = get_args(field.type)
                 subparser.add_argument(
                     field.name,
-                    metavar=field.name.upper(),
-                    type=convert,
+                    metavar=None if options else field.name.upper(),
+                    choices=options or None,
+                    type=_absolute if field.name == "path" else str,
                     nargs=None if field.required else "?",
                     default=field.default,
                 )
         add_flags(subparser, "data_dir")
     return parser
+
+
+def _absolute(path: str) -> str:
+    """The server has another working folder."""
+    return path and str(Path(path).absolute())
 
 
 def _ask_server(settings: Settings, action: AnyAction) -> Outcome | None:
@@ -62,6 +73,20 @@ def _ask_server(settings: Settings, action: AnyAction) -> Outcome | None:
             return msgspec.json.decode(replies.readline(), type=Outcome)
         except (OSError, msgspec.DecodeError):
             return Outcome(False, "The server stopped before it replied.")
+
+
+def _restore_alone(settings: Settings, action: Restore) -> Outcome:
+    """Without opening the store, which may be what is wrong."""
+    from wq.services.admin.operator import restored_text
+    from wq.services.store.backups import swap_in, unpacked
+    from wq.services.store.folder import folder_lock
+    from wq.services.store.interface import CannotOpenStore
+
+    try:
+        with folder_lock(settings.data_path), unpacked(Path(action.path), settings.data_path) as staged:
+            return Outcome(True, restored_text(swap_in(staged, settings.data_path)))
+    except (CannotOpenStore, OSError) as error:
+        return Outcome(False, str(error))
 
 
 def _act_alone(settings: Settings, action: AnyAction) -> Outcome:

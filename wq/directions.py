@@ -24,7 +24,11 @@ def likeliest_on_lan(addresses: Iterable[str]) -> str:
 
 
 def browser_url(settings: Settings, host: str, port: int) -> str:
-    return settings.public_url.rstrip("/") + "/" if settings.public_url else f"http://{_bracketed(host)}:{port}/"
+    return (
+        settings.public_url.rstrip("/") + "/"
+        if settings.public_url
+        else f"http{'s' * bool(settings.tls_cert)}://{_bracketed(host)}:{port}/"
+    )
 
 
 def directions(settings: Settings, host: str, ports: Mapping[str, int], words: int) -> list[str]:
@@ -38,9 +42,21 @@ def directions(settings: Settings, host: str, ports: Mapping[str, int], words: i
         f"Pyro5:      PYRO:wq@{_bracketed(host)}:{ports['pyro_port']}",
         f"LANGAMES:   {host} port {ports['langames_port']}",
         f"Browser:    {url}",
-        f"Terminal:   wq play {_bracketed(host)}:{ports['port']}, or telnet {host} {ports['port']}",
+        *(
+            [f"Metrics:    http://{_bracketed(settings.metrics_host)}:{ports['metrics_port']}/metrics"]
+            if "metrics_port" in ports
+            else []
+        ),
+        f"Terminal:   {_terminal(settings, host, ports['port'])}",
         "Word Quizzle is ready. Ctrl-C stops it.",
     ]
+
+
+def _terminal(settings: Settings, host: str, port: int) -> str:
+    address = f"{_bracketed(host)}:{port}"
+    if settings.tls_cert:
+        return f"wq play --tls {address}, or openssl s_client -quiet -connect {address}"
+    return f"wq play {address}, or telnet {host} {port}"
 
 
 def _bracketed(host: str) -> str:

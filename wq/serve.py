@@ -6,8 +6,9 @@ from typing import Any
 
 import attrs
 from twisted.internet import reactor as installed_reactor
-from twisted.logger import globalLogBeginner, textFileLogObserver
+from twisted.logger import globalLogBeginner
 
+from wq.logs import observer
 from wq.settings import Settings
 from wq.tap import WordQuizzle, make_service
 
@@ -15,7 +16,7 @@ _reactor: Any = installed_reactor
 
 
 def serve(settings: Settings) -> None:
-    _start(settings, textFileLogObserver(sys.stdout))
+    _start(settings, observer(settings.log_format))
     _reactor.run()
 
 

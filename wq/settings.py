@@ -5,19 +5,21 @@ import ipaddress
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 import attrs
 import msgspec
 import platformdirs
 from msgspec import Meta
 
+from wq.domain.addresses import networks
 from wq.domain.langames.messages import LONGEST_RULES, MOST_PLAYERS
 from wq.domain.langames.options import checked_rules
 
 Port = Annotated[int, Meta(ge=0, le=65535)]
 Seconds = Annotated[float, Meta(gt=0, le=86400)]
 Points = Annotated[int, Meta(ge=0, le=1_000_000)]
+Count = Annotated[int, Meta(ge=1, le=10_000_000)]
 Text = Annotated[str, Meta(min_length=1)]
 Registration = Literal["open", "code", "closed"]
 
@@ -37,6 +39,11 @@ def _address(text: str) -> str:
     return "127.0.0.1" if text == "localhost" else str(ipaddress.ip_address(text))
 
 
+def _networks(text: str) -> str:
+    networks(text)
+    return text
+
+
 def _url_or_off(text: str) -> str:
     return "off" if text.casefold() == "off" else _url(text)
 
@@ -49,6 +56,7 @@ def _url(text: str) -> str:
 
 _PORT = "a port from 0 to 65535"
 _SECONDS = "a number of seconds above 0, up to 86400"
+_COUNT = "a whole number from 1 up"
 _POINTS = "a whole number from 0 to 1000000"
 
 
@@ -103,6 +111,24 @@ class Settings:
     langames_rounds: Annotated[int, Meta(ge=0)] = _setting(
         0, "Rounds in a LANGAMES game; 0 sets no limit", "a whole number from 0 up"
     )
+    login_seconds: Seconds = _setting(300.0, "Time that a connection has to log in", _SECONDS)
+    max_connections: Count = _setting(20_000, "Connections on all ports together", _COUNT)
+    connections_per_address: Count = _setting(
+        2000, "Connections from one address, other than this machine or a trusted proxy", _COUNT
+    )
+    trusted_proxies: str = _setting(
+        "", "Addresses or ranges, with commas, whose X-Forwarded-For is believed", "IP addresses or ranges", _networks
+    )
+    tls_cert: str = _setting(
+        "", "A PEM certificate and its chain; the line, Pyro5 and web ports then speak only TLS", "a file"
+    )
+    tls_key: str = _setting("", "The certificate's PEM key", "a file")
+    drain_seconds: Annotated[float, Meta(ge=0, le=86400)] = _setting(
+        60.0, "How long a stopping server waits for running duels", "a number of seconds from 0 to 86400"
+    )
+    metrics_port: Port | Literal["off"] = _setting("off", "Prometheus /metrics", _PORT + ", or off")
+    metrics_host: str = _setting("127.0.0.1", "Address of the metrics listener", "an IP address", _address)
+    log_format: Literal["text", "json"] = _setting("text", "text, or json for one object a line", "text or json")
 
     @property
     def data_path(self) -> Path:
@@ -163,7 +189,9 @@ def _read_config(path: Path) -> dict[str, Any]:
 
 def _converted(field: "attrs.Attribute[Any]", source: str, given: object) -> Any:
     try:
-        value = msgspec.convert(given.strip() if isinstance(given, str) else given, field.type, strict=False)
+        given = given.strip() if isinstance(given, str) else given
+        is_numeral = isinstance(given, str) and given.isdecimal() and Port in get_args(field.type)
+        value = msgspec.convert(int(str(given)) if is_numeral else given, field.type, strict=False)
         return field.metadata["check"](value) if field.metadata["check"] else value
     except (msgspec.ValidationError, ValueError):
         raise BadSetting(source, f"expected {field.metadata['expected']}, not {given!r}") from None

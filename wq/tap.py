@@ -1,7 +1,8 @@
 """The one place that chooses adapters and builds the MultiService."""
 
 import gc
-from collections.abc import Iterator
+import signal
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from random import Random
@@ -12,18 +13,21 @@ from twisted.internet import udp
 from twisted.internet.defer import Deferred, maybeDeferred
 from twisted.logger import Logger
 
+from wq.catalogue import say
 from wq.directions import browser_url, directions, reachable_host
+from wq.domain.addresses import LOOPBACK, networks
 from wq.domain.langames.hall import Hall
 from wq.domain.langames.options import Options
 from wq.domain.words import WordList
 from wq.protocols.admin import AdminFactory
+from wq.protocols.gate import Gate, Guarded, connections_possible
 from wq.protocols.langames import Relay
 from wq.protocols.line import LineFactory
 from wq.protocols.listeners import Listener
 from wq.protocols.pyro import PyroFactory
 from wq.protocols.transport import BatchingPort
 from wq.protocols.udp import ChallengeDatagrams
-from wq.protocols.web.site import Site
+from wq.protocols.web.site import Pages, Site
 from wq.services.chores import Chores
 from wq.services.passwords import Passwords
 from wq.services.server import Adapters, Server
@@ -35,6 +39,8 @@ from wq.services.translation import Translator
 from wq.services.wordlists.reader import read_word_list
 from wq.services.wordlists.rows import UnreadableList
 from wq.settings import BadSetting, Settings, variable_of
+
+_HTTP_FULL = b"HTTP/1.1 503 Service Unavailable\r\nContent-Length: 0\r\nConnection: close\r\n\r\n"
 
 _log = Logger()
 
@@ -78,7 +84,14 @@ class WordQuizzle(MultiService):
     def stopService(self) -> Deferred[None]:
         return Deferred.fromCoroutine(self._stop())
 
+    def hurry(self) -> None:
+        """Stop waiting for running duels."""
+        self._patient_until = 0.0
+
     async def _stop(self) -> None:
+        """The ports stay open while duels end, so that a player who drops can still come back."""
+        self._patient_until = self._reactor.seconds() + self._settings.drain_seconds
+        await self.server.drain(lambda: self._reactor.seconds() < self._patient_until)
         self.server.stop()
         await self._store.close()
         await maybeDeferred(super().stopService)
@@ -88,33 +101,58 @@ class WordQuizzle(MultiService):
             folder = DataFolder(self._settings.data_path)
         except CannotOpenStore as error:
             raise BadSetting("WQ_DATA_DIR", error) from error
-        return JsonStore(folder, write=self._workers("writing", 2), read=self._workers("reading", 1))
+        return JsonStore(
+            folder,
+            write=self._workers("writing", 2),
+            read=self._workers("reading", 1),
+            spare=self._workers("backups", 1),
+        )
 
     def _workers(self, name: str, threads: int) -> Workers:
         workers = Workers(self._reactor, name, threads)
         workers.setServiceParent(self)
         return workers
 
-    def _listen(self, setting: str, factory: Any) -> Listener:
-        host, number = self._settings.host, getattr(self._settings, setting)
-        listener = Listener(variable_of(setting), lambda: BatchingPort(self._reactor, host, number, factory))
-        listener.setServiceParent(self)
-        self._listeners[setting] = listener
-        return listener
-
     def _add_ports(self) -> None:
         settings, reactor, server = self._settings, self._reactor, self.server
-        self.line = self._listen("port", LineFactory(server.entrance))
+        proxies, most = networks(settings.trusted_proxies), connections_possible(settings.max_connections)
+        self._gate = Gate(
+            reactor, most, settings.connections_per_address, [*LOOPBACK, *proxies], settings.login_seconds
+        )
+        secured = _tls(settings)
+        full = say("en", "text.server_full").encode() + b"\r\n"
+        self.line = self._listen("port", secured(LineFactory(server.entrance)), full)
         datagrams = ChallengeDatagrams(server.pushes)
-        Listener(
-            "WQ_PORT", lambda: udp.Port(self.line.number, datagrams, settings.host, reactor=reactor)
-        ).setServiceParent(self)
-        self.pyro = self._listen("pyro_port", PyroFactory(server.entrance))
-        self.http = self._listen("http_port", Site(server))
-        self.langames = self._listen("langames_port", _relay(settings, reactor))
+        self._open("WQ_PORT", lambda: udp.Port(self.line.number, datagrams, settings.host, reactor=reactor))
+        self.pyro = self._listen("pyro_port", secured(PyroFactory(server.entrance)), b"")
+        self.http = self._listen("http_port", secured(Site(server, proxies)), _HTTP_FULL)
+        self.langames = self._listen("langames_port", _relay(settings, reactor), b"k$server_full\r\n")
+        # The operator's ports are outside the gate, since they matter most when it is full.
         self._admin = AdminFactory(server.operator, settings.data_path)
-        self._admin_port = Listener("wq admin", lambda: BatchingPort(reactor, "127.0.0.1", 0, self._admin))
-        self._admin_port.setServiceParent(self)
+        self._admin_port = self._open("wq admin", lambda: BatchingPort(reactor, "127.0.0.1", 0, self._admin))
+        if (port := settings.metrics_port) != "off":
+            from wq.protocols.metrics import Metrics
+
+            pages = Pages(reactor, {b"/metrics": Metrics(server, self._gate)})
+            self._listeners["metrics_port"] = self._open(
+                "WQ_METRICS_PORT", lambda: BatchingPort(reactor, settings.metrics_host, int(port), pages)
+            )
+
+    def _listen(self, setting: str, factory: Any, apology: bytes) -> Listener:
+        host, number, guarded = (
+            self._settings.host,
+            getattr(self._settings, setting),
+            Guarded(self._gate, factory, apology),
+        )
+        self._listeners[setting] = self._open(
+            variable_of(setting), lambda: BatchingPort(self._reactor, host, number, guarded, self._gate)
+        )
+        return self._listeners[setting]
+
+    def _open(self, name: str, make_port: Callable[[], Any]) -> Listener:
+        listener = Listener(name, make_port)
+        listener.setServiceParent(self)
+        return listener
 
 
 def make_service(settings: Settings) -> WordQuizzle:
@@ -122,7 +160,28 @@ def make_service(settings: Settings) -> WordQuizzle:
     from twisted.internet import reactor
 
     with _loading_for_good():
-        return WordQuizzle(settings, reactor)
+        service = WordQuizzle(settings, reactor)
+    _stop_gracefully(service, reactor)
+    return service
+
+
+def _stop_gracefully(service: WordQuizzle, reactor: Any) -> None:
+    def let_a_second_signal_hurry() -> None:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, lambda *_: service.hurry())
+
+    reactor.addSystemEventTrigger("before", "shutdown", let_a_second_signal_hurry)
+    # Or twistd would end by sending itself the signal again, which does not count as a clean exit.
+    reactor.addSystemEventTrigger("after", "shutdown", setattr, reactor, "_exitSignal", None)
+
+
+def _tls(settings: Settings) -> Callable[[Any], Any]:
+    if not (settings.tls_cert or settings.tls_key):
+        return lambda factory: factory
+    from wq.protocols.tls import encrypted, tls_options
+
+    options = tls_options(settings.tls_cert, settings.tls_key)
+    return lambda factory: encrypted(factory, options)
 
 
 def load_words(dictionary: str) -> WordList:

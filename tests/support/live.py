@@ -135,6 +135,7 @@ class LiveCase(ClientCase):
             "translator_url": "off",
             "words": 3,
             "commands_per_second": 0,
+            "drain_seconds": 0,
         }
         self.service = service = WordQuizzle(Settings(**defaults | settings), reactor)
         service.startService()

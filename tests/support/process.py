@@ -15,7 +15,7 @@ SERVE = [sys.executable, "-m", "wq", "serve"]
 
 def environment(data_dir, **settings):
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("WQ_")}
-    chosen = {**FREE_PORTS, "data_dir": data_dir, "translator_url": "off", **settings}
+    chosen = {**FREE_PORTS, "data_dir": data_dir, "translator_url": "off", "drain_seconds": 0, **settings}
     return inherited | {f"WQ_{name.upper()}": str(value) for name, value in chosen.items()}
 
 

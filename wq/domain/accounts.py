@@ -28,3 +28,4 @@ class Account:
     teacher: bool = False
     created_by: str | None = None
     classes: tuple[str, ...] = ()
+    banned: bool = False

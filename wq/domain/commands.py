@@ -40,6 +40,16 @@ class Logout(Command[Reply]):
     pass
 
 
+@command("export", "esporta", group="account")
+class Export(Command[replies.Exported]):
+    page: int = 1
+
+
+@command("delete_account", "elimina_account", group="account")
+class DeleteAccount(Command[Reply]):
+    password: Secret
+
+
 @command("add_friend", "aggiungi_amico", "add", group="friends")
 class AddFriend(Command[About]):
     nick: str

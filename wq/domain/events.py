@@ -31,7 +31,15 @@ def event(name: str) -> Callable[[type[E]], type[E]]:
 
 @event("closing")
 class Closing(Event):
-    """The server is about to close this connection: `replaced` by a `resume`, `password_reset`, `server_stopping`."""
+    """The server is about to close this connection: `replaced` by a `resume`, `server_stopping`, `banned` and so on."""
+
+    code: str
+    message: str
+
+
+@event("notice")
+class Notice(Event):
+    """Something that the player should know, such as `draining`: the server stops when its duels are over."""
 
     code: str
     message: str

@@ -8,6 +8,8 @@ from wq.domain.refusal import Refusal
 
 SHORTEST, LONGEST = 2, 24
 BOT = "bot"
+ERASED = "?"
+"""Stands for a deleted account in the games of others."""
 
 _PUNCTUATION = "_-."
 _PROFILE = precis_i18n.get_profile("UsernameCasePreserved")

@@ -1,5 +1,7 @@
 """What a command answers when it succeeds."""
 
+from typing import Any
+
 from attrs import define
 
 from wq.domain.results import DuelTally, DungeonRecord, Recap, ReviewedWord, TypingBest
@@ -144,3 +146,11 @@ class Queued(Reply):
     """If nobody else comes in `seconds`, the bot plays. It is 0 when somebody was waiting."""
 
     seconds: float
+
+
+@define
+class Exported(Reply):
+    """The first page has the account, and each page up to 200 of its games, newest first."""
+
+    data: dict[str, Any]
+    more: bool

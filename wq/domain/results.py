@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from attrs import define, evolve, frozen
 
-from wq.domain.nicks import BOT
+from wq.domain.nicks import BOT, ERASED
 from wq.domain.terms import Outcome, Strength
 from wq.domain.words import Selection
 
@@ -46,6 +46,11 @@ class Totals:
     duels_won: int = 0
     typing: tuple[TypingBest, ...] = ()
     dungeon: DungeonRecord | None = None
+
+    def without(self, game: str) -> "Totals":
+        if game == "duel":
+            return evolve(self, score=0, duels=0, duels_won=0)
+        return evolve(self, typing=()) if game == "typing" else evolve(self, dungeon=None)
 
     def typing_best(self, mode: str) -> int:
         return next((best.score for best in self.typing if best.mode == mode), 0)
@@ -93,6 +98,10 @@ class Result(ABC):
     @abstractmethod
     def recap(self, nick: str) -> Recap:
         """The game as `nick` saw it end."""
+
+    def without(self, nick: str) -> "Result | None":
+        """With the name and the answers of `nick` erased, or None if nobody else has a use for it."""
+        return None
 
     def duel_of(self, nick: str) -> "DuelResult | None":
         """The duel that `nick` played in this game, if any."""
@@ -147,7 +156,16 @@ class DuelResult(Result):
     bot: Strength | None = None
 
     def nicks(self) -> list[str]:
-        return [sheet.tally.nick for sheet in self.sheets if sheet.tally.nick != BOT]
+        return [sheet.tally.nick for sheet in self.sheets if sheet.tally.nick not in (BOT, ERASED)]
+
+    def without(self, nick: str) -> "DuelResult":
+        sheets = [
+            DuelSheet(evolve(each.tally, nick=ERASED), [""] * len(each.answers), each.marks)
+            if each.tally.nick == nick
+            else each
+            for each in self.sheets
+        ]
+        return evolve(self, sheets=sheets, winner=ERASED if self.winner == nick else self.winner)
 
     def duel_of(self, nick: str) -> "DuelResult | None":
         return self if nick in self.nicks() else None

@@ -31,6 +31,10 @@ class RelayProtocol(LineReceiver):
         self._owed_seconds = self._charged_at = 0.0
         self._rest: IDelayedCall | None = None
 
+    @property
+    def is_known(self) -> bool:
+        return self._relay.hall.is_seated(self)
+
     def connectionMade(self) -> None:
         self._relay.connections.add(self)
         self._relay.deliver([([self], messages.CONNECTED)])

@@ -34,6 +34,13 @@ class LineProtocol(LineReceiver):
         self._is_reading = True
         self._input_ended = self._skipped_cr = False
 
+    @property
+    def is_known(self) -> bool:
+        return self._dialogue is not None and bool(self._dialogue.session.nick)
+
+    def time_out(self) -> None:
+        (self._dialogue or self._begin(b"")).session.time_out()
+
     def connectionMade(self) -> None:
         self.transport.write(_GREETING)
 

@@ -5,11 +5,13 @@ path is still used for whatever the kernel does not take at once.
 """
 
 import socket
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from twisted.internet import tcp
-from twisted.internet.protocol import Factory
+from twisted.python.failure import Failure
+
+from wq.protocols.gate import Gate
 
 LARGEST_BACKLOG = 2**20
 """Bytes queued for a peer that does not read, beyond the kernel's buffers, before it is dropped."""
@@ -27,6 +29,7 @@ class BatchingConnection(tcp.Server):
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
         self._batch: list[bytes] = []
+        self._share = self.server.gate.enter(self) if self.server.gate else None
         self.setTcpNoDelay(True)
         self.setTcpKeepAlive(True)
         for name, value in _LIVENESS.items():
@@ -47,6 +50,20 @@ class BatchingConnection(tcp.Server):
     def loseConnection(self) -> None:
         self.flush()
         super().loseConnection()
+
+    def connectionLost(self, reason: Failure) -> None:
+        share, self._share = self._share, None
+        if self.server.gate and share is not None:
+            self.server.gate.leave(self, share)
+        super().connectionLost(reason)
+
+    def turn_out(self, say_why: Callable[[], None] | None) -> None:
+        """Politely if the protocol has words for it and has not been asked before."""
+        if say_why and not self.disconnecting:
+            say_why()
+            self.server.reactor.callLater(0, self.loseConnection)
+        else:
+            self.abortConnection()
 
     def flush(self) -> None:
         data = b"".join(self._batch)
@@ -71,8 +88,9 @@ class BatchingPort(tcp.Port):
     transport = BatchingConnection  # type: ignore[assignment]
     reactor: Any
 
-    def __init__(self, reactor: Any, host: str, port: int, factory: Factory) -> None:
+    def __init__(self, reactor: Any, host: str, port: int, factory: Any, gate: Gate | None = None) -> None:
         super().__init__(port, factory, socket.SOMAXCONN, host, reactor)
+        self.gate = gate
         self.unflushed: list[BatchingConnection] = []
 
     def flush(self) -> None:

@@ -2,13 +2,15 @@
 
 from attrs import frozen
 from twisted.internet.interfaces import IReactorTime
+from twisted.logger import Logger
 
 from wq.domain.accounts import Account, Token
+from wq.domain.addresses import origin_of
 from wq.domain.commands import ChangePassword, Login, Logout, Quit, Register, Resume
 from wq.domain.nicks import checked_nick
 from wq.domain.refusal import Refusal
 from wq.domain.replies import OK, About, LoggedIn, NewToken, Reply
-from wq.services.guessing import Guessing
+from wq.services.guessing import Turnstile
 from wq.services.matches import Matches
 from wq.services.passwords import Passwords
 from wq.services.players import Players
@@ -19,13 +21,16 @@ from wq.services.store.interface import Store
 from wq.services.tokens import find_token, new_token, owner_of
 from wq.settings import Registration
 
+_log = Logger()
+
 
 @frozen
 class Accounts:
     _clock: IReactorTime
     _store: Store
     _passwords: Passwords
-    _guessing: Guessing
+    _guesses: Turnstile
+    _sign_ups: Turnstile | None
     _players: Players
     _pushes: Pushes
     _matches: Matches
@@ -43,18 +48,24 @@ class Accounts:
         classroom = await self._classes.with_code(command.code, nick) if command.code else None
         if await self._store.account(nick):
             raise Refusal("nick_taken", nick=nick)
+        if self._sign_ups:
+            await self._sign_ups.attempt(origin_of(session.address))
         await self._store.create_account(nick, await self._passwords.hash(command.password))
         if classroom:
             await self._store.join_class(nick, classroom)
+        _log.info("{nick} registered from {address}", nick=nick, address=session.address)
         return About(nick)
 
     @handles(Login)
     async def login(self, session: Session, command: Login) -> LoggedIn:
         _require_anonymous(session)
-        account = await self._verified(session, command.nick, command.password)
+        account = await self.verified(session, command.nick, command.password)
+        if account.banned:
+            raise Refusal("banned")
         self._require_offline(account)
         text, token = new_token(account.nick, account.password_hash, self._clock.seconds())
         await self._store.add_token(account.nick, token)
+        account, token = await self.holder_of(text)  # A ban or a new password may have come meanwhile.
         self._require_offline(account)
         return self._admit(session, account, text, token)
 
@@ -67,13 +78,13 @@ class Accounts:
     async def holder_of(self, text: str) -> tuple[Account, Token]:
         account = await self._store.account(owner_of(text))
         token = find_token(account, text, self._clock.seconds()) if account else None
-        if account is None or token is None:
+        if account is None or token is None or account.banned:
             raise Refusal("bad_token")
         return account, token
 
     @handles(ChangePassword)
     async def change_password(self, session: Session, command: ChangePassword) -> NewToken:
-        account = await self._verified(session, session.nick, command.old)
+        account = await self.verified(session, session.nick, command.old)
         password_hash = await self._passwords.hash(command.new)
         text, token = new_token(account.nick, password_hash, self._clock.seconds())
         await self._store.set_password(account.nick, password_hash, token)
@@ -94,13 +105,15 @@ class Accounts:
         session.close()
         return await self.logout(session, Logout()) if session.nick else OK
 
-    async def _verified(self, session: Session, nick: str, password: str) -> Account:
+    async def verified(self, session: Session, nick: str, password: str) -> Account:
         account = await self._store.account(nick)
         if account is not None:
-            self._guessing.attempt(account.nick, session.address)
+            guesser = account.nick, origin_of(session.address)
+            await self._guesses.attempt(guesser)
             if await self._passwords.matches(account.password_hash, password):
-                self._guessing.succeeded(account.nick, session.address)
+                self._guesses.forget(guesser)
                 return account
+            _log.warn("Wrong password for {nick} from {address}", nick=account.nick, address=session.address)
         raise Refusal("bad_credentials")
 
     def _require_offline(self, account: Account) -> None:

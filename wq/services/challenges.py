@@ -12,6 +12,7 @@ from wq.domain.refusal import Refusal
 from wq.domain.replies import OK, About, ChallengeMade, Reply
 from wq.domain.terms import ChallengeEnding, Level, Strength
 from wq.domain.vocabulary import DUEL_GAMES
+from wq.domain.waiting import Waiting
 from wq.domain.words import Selection
 from wq.services.duels import Duels
 from wq.services.library import Source
@@ -19,7 +20,6 @@ from wq.services.lookups import online_friend, own_account
 from wq.services.matches import Matches
 from wq.services.players import Players
 from wq.services.pushes import Pushes
-from wq.services.quick import QuickMatches
 from wq.services.session import Session, handles
 from wq.services.store.interface import Store
 from wq.services.timeouts import Timeout
@@ -54,11 +54,10 @@ class Challenges:
         pushes: Pushes,
         matches: Matches,
         duels: Duels,
-        quick: QuickMatches,
         seconds: float,
     ) -> None:
         self._clock, self._store, self._players, self._pushes = clock, store, players, pushes
-        self._matches, self._duels, self._quick, self._seconds = matches, duels, quick, seconds
+        self._matches, self._duels, self._seconds = matches, duels, seconds
         # Clients show each id once, and may outlive a restart.
         self._ids = count(int(clock.seconds() * 1000))
         self._involving: dict[str, list[_Pending]] = {}
@@ -98,8 +97,9 @@ class Challenges:
     @handles(Cancel)
     def cancel(self, session: Session, command: Cancel) -> Reply:
         sent = self._sent(session.nick, command.nick)
-        was_waiting = command.nick is None and self._quick.cancel(session.nick)
-        if not (sent or was_waiting):
+        if command.nick is None and self._matches.game_of(session.nick) == Waiting.name:
+            self._matches.withdraw(session.nick)
+        elif not sent:
             raise Refusal("no_challenge", "sent")
         for pending in sent:
             self._end(pending, "cancelled")
@@ -137,6 +137,7 @@ class Challenges:
         return ChallengeMade(pending.id, friend, self._seconds)
 
     def _start(self, pending: _Pending) -> None:
+        self._matches.require_free(pending.challenged)
         self._remove(pending)
         self._duels.start(
             pending.challenger,

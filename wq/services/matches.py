@@ -1,5 +1,6 @@
 """The match runner, the same for every game."""
 
+from collections import Counter
 from collections.abc import Awaitable, Callable, Collection, Coroutine
 from typing import Any
 
@@ -42,6 +43,11 @@ class Matches:
     def __init__(self, clock: IReactorTime, store: Store, players: Players) -> None:
         self._clock, self._store, self._players = clock, store, players
         self._by_player: dict[str, Match] = {}
+        self.closed_by: str | None = None
+        """The code with which new matches are refused, if they are."""
+        self.saved: Counter[str] = Counter()
+        self.aborted: Counter[str] = Counter()
+        self.saving = 0
         self.on_busy: list[Callable[[str], object]] = []
         players.on_arrival.append(lambda nick: self._relay(nick, lambda game: game.reconnect))
         players.on_departure.append(lambda nick: self._relay(nick, lambda game: game.disconnect))
@@ -57,13 +63,19 @@ class Matches:
         match = self._by_player.get(nick)
         return match is not None and match.game.holds(nick)
 
+    def running(self) -> Counter[str]:
+        """How many matches there are of each game."""
+        return Counter(match.game.name for match in set(self._by_player.values()))
+
     def require_free(self, nick: str) -> None:
+        if self.closed_by:
+            raise Refusal(self.closed_by)
         if self.is_busy(nick):
             raise Refusal("busy", "you")
 
-    def open(self, game: Game) -> Match:
+    def open(self, game: Game, on_end: Callable[[], object] | None = None) -> Match:
         self._make_way(game.players)
-        match = Match(game)
+        match = Match(game, on_end)
         self._follow(match)
         return match
 
@@ -89,15 +101,28 @@ class Matches:
 
     def abort(self, match: Match, code: str) -> None:
         """End the match unscored."""
+        self.aborted[code] += bool(match.seated)
         for nick in match.seated:
             del self._by_player[nick]
             self._players.explain(nick, MatchAborted, code)
         match.seated.clear()
         self._end(match)
 
-    def abort_all(self) -> None:
+    def abort_all(self, code: str) -> None:
         for match in set(self._by_player.values()):
-            self.abort(match, "server_stopping")
+            self.abort(match, code)
+
+    def close(self, code: str) -> None:
+        """Refuse new matches, and send away whoever is only waiting for one."""
+        self.closed_by = code
+        for nick, match in list(self._by_player.items()):
+            if self._by_player.get(nick) is match and not match.game.holds(nick):
+                self.withdraw(nick)
+
+    def unseat(self, match: Match, nick: str) -> None:
+        """For a player who has left and must hear no more of the match, which goes on for the others."""
+        match.game.players = [each for each in match.game.players if each != nick]
+        self.advance(match, lambda now: ())
 
     def withdraw(self, nick: str) -> None:
         self._relay(nick, lambda game: game.leave)
@@ -187,13 +212,28 @@ class Matches:
         self.advance(match, lambda now: match.game.expire(max(now, deadline)))
 
     async def _save(self, match: Match, result: Result) -> Refusal | None:
+        self.saving += 1
         try:
-            await self._store.record_result(result)
+            await self._record(result)
         except Refusal as refusal:
             self.abort(match, refusal.code)
             return refusal
+        finally:
+            self.saving -= 1
+        self.saved[result.game] += 1
         self.advance(match, match.game.announce)
         return None
+
+    async def _record(self, result: Result) -> None:
+        """An account that was deleted during the game costs the others nothing."""
+        try:
+            await self._store.record_result(result)
+        except Refusal as refusal:
+            if refusal.code != "unknown_user":
+                raise
+            rest = result.without(str(refusal.details["nick"]))
+            if rest and rest.nicks():
+                await self._record(rest)
 
 
 async def _once_saved(saving: Awaitable[Refusal | None], reply: Reply) -> Reply:

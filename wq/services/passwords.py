@@ -19,7 +19,7 @@ T = TypeVar("T")
 class Passwords:
     def __init__(self, offload: Offload, hasher: argon2.PasswordHasher = OWASP_MINIMUM) -> None:
         self._offload, self._hasher = offload, hasher
-        self._queued = 0
+        self.queued = 0
 
     async def hash(self, password: str) -> str:
         """Refuses a password that nobody should set."""
@@ -39,13 +39,13 @@ class Passwords:
         return await self._run(verify)
 
     async def _run(self, work: Callable[[], T]) -> T:
-        if self._queued >= MOST_QUEUED:
+        if self.queued >= MOST_QUEUED:
             raise Refusal("server_busy")
-        self._queued += 1
+        self.queued += 1
         try:
             return await self._offload(work)
         finally:
-            self._queued -= 1
+            self.queued -= 1
 
 
 def _as_bytes(password: str) -> bytes:

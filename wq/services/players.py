@@ -1,6 +1,6 @@
 """Who is online, and the one way to reach them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
 
 from wq.catalogue import say
 from wq.domain.events import Closing, Event
@@ -14,6 +14,16 @@ class Players:
         self._sessions: dict[str, Session] = {}
         self.on_arrival: list[Callable[[str], object]] = []
         self.on_departure: list[Callable[[str], object]] = []
+
+    def __len__(self) -> int:
+        return len(self._sessions)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(list(self._sessions))
+
+    async def among(self, nicks: Collection[str]) -> Collection[str]:
+        """Those of `nicks` who are online."""
+        return {nick for nick in nicks if nick in self._sessions}
 
     def is_online(self, nick: str) -> bool:
         return nick in self._sessions
@@ -52,9 +62,9 @@ class Players:
             self.depart(session)
             session.close()
 
-    def dismiss_all(self) -> None:
-        for nick in list(self._sessions):
-            self._dismiss(nick, "server_stopping")
+    def dismiss_all(self, code: str) -> None:
+        for nick in self:
+            self.expel(nick, code)
 
     def _dismiss(self, nick: str, code: str) -> None:
         self.explain(nick, Closing, code)

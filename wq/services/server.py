@@ -5,8 +5,11 @@ from random import Random
 
 from attrs import frozen
 from twisted.internet.interfaces import IReactorTime
+from twisted.internet.task import deferLater
 
 from wq.domain.duel import DuelRules
+from wq.domain.events import Notice
+from wq.domain.vocabulary import DUEL_GAMES
 from wq.domain.words import WordList
 from wq.services.accounts import Accounts
 from wq.services.admin.operator import Operator
@@ -16,13 +19,14 @@ from wq.services.dealer import Dealer
 from wq.services.duels import Duels
 from wq.services.dungeons import Dungeons
 from wq.services.friends import Friendships
-from wq.services.guessing import Guessing
+from wq.services.guessing import GUESSES, SIGN_UPS, Turnstile
 from wq.services.library import Library
 from wq.services.manners import Manners
 from wq.services.matches import Matches
 from wq.services.passwords import Passwords
 from wq.services.players import Players
 from wq.services.practice import Coach
+from wq.services.privacy import Privacy
 from wq.services.pushes import Pushes
 from wq.services.quick import QuickMatches
 from wq.services.records import Records
@@ -37,6 +41,8 @@ from wq.services.shelf import Shelf
 from wq.services.store.interface import Store
 from wq.services.translation import Translator
 from wq.settings import Settings
+
+_DRAIN_LOOK_SECONDS = 0.1
 
 
 @frozen
@@ -61,7 +67,7 @@ class Server:
         rules = DuelRules(
             settings.words, settings.match_seconds, settings.points_right, settings.points_wrong, settings.points_bonus
         )
-        self.chores = adapters.chores
+        self._clock, self.chores, self.passwords = clock, adapters.chores, passwords
         self.players = players = Players()
         self.pushes = pushes = Pushes(clock, players)
         self.matches = matches = Matches(clock, store, players)
@@ -69,8 +75,8 @@ class Server:
         library = Library(store, adapters.words, Shelf(clock, store))
         dealer = Dealer(clock, random, adapters.translator)
         duels = Duels(random, matches, library, dealer, rules)
-        quick = QuickMatches(clock, store, players, matches, duels)
-        challenges = Challenges(clock, store, players, pushes, matches, duels, quick, settings.invite_seconds)
+        quick = QuickMatches(clock, store, matches, duels)
+        challenges = Challenges(clock, store, players, pushes, matches, duels, settings.invite_seconds)
 
         desks = Desks(store)
         classes = Classes(clock, store, players, desks, adapters.public_url)
@@ -78,18 +84,35 @@ class Server:
         self.lists = OwnLists(store, desks, adapters.chores)
         self.rounds = Rounds(random, store, players, matches, library, dealer, desks, rules)
 
-        self.accounts = Accounts(
-            clock, store, passwords, Guessing(clock), players, pushes, matches, classes, settings.registration
+        guesses, sign_ups = (
+            Turnstile(clock, GUESSES),
+            Turnstile(clock, SIGN_UPS) if settings.commands_per_second else None,
         )
-        self.operator = Operator(store, pupils)
+        self.accounts = Accounts(
+            clock, store, passwords, guesses, sign_ups, players, pushes, matches, classes, settings.registration
+        )
+        privacy = Privacy(store, players, matches, self.accounts, classes, self.lists)
+        self.operator = Operator(clock, settings.data_path, store, players, matches, pupils, privacy)
         services = [
             *(self.accounts, Friendships(store, players, matches, challenges), Records(store), Manners(store)),
             *(matches, library, challenges, quick, Coach(clock, store, matches, library, dealer)),
             *(TypingRooms(random, store, players, matches, library), Dungeons(random, store, matches)),
-            *(classes, pupils, self.lists, self.rounds),
+            *(classes, pupils, self.lists, self.rounds, privacy),
         ]
         self.entrance = Entrance(clock, handlers_of(services), settings.commands_per_second, players.depart)
 
+    async def drain(self, is_patient: Callable[[], bool]) -> None:
+        """Start no more games, and wait for running duels for as long as `is_patient` says."""
+        self.matches.close("server_stopping")
+        if self._has_duels() and is_patient():
+            for nick in self.players:
+                self.players.explain(nick, Notice, "draining")
+        while self.matches.saving or (self._has_duels() and is_patient()):
+            await deferLater(self._clock, _DRAIN_LOOK_SECONDS)
+
     def stop(self) -> None:
-        self.matches.abort_all()
-        self.players.dismiss_all()
+        self.matches.abort_all("server_stopping")
+        self.players.dismiss_all("server_stopping")
+
+    def _has_duels(self) -> bool:
+        return not self.matches.running().keys().isdisjoint(DUEL_GAMES)

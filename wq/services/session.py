@@ -1,15 +1,17 @@
 """The one entrance: every front end hands a connection's commands to a `Session`."""
 
+from collections import Counter
 from collections.abc import Awaitable, Callable, Iterable, Mapping
 from typing import Any, Protocol, TypeVar
 
-from attrs import frozen
+from attrs import Factory, frozen
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 from twisted.internet.task import deferLater
 from twisted.logger import Logger
 
-from wq.domain.events import Event
+from wq.catalogue import say
+from wq.domain.events import Closing, Event
 from wq.domain.refusal import Refusal
 from wq.domain.replies import Reply
 from wq.domain.table import Command
@@ -66,6 +68,7 @@ class Entrance:
     handlers: Mapping[type, Handler]
     commands_per_second: float
     on_lost: Callable[["Session"], None]
+    refusals: Counter[str] = Factory(Counter)
 
 
 class Session:
@@ -94,12 +97,12 @@ class Session:
         if entrance.commands_per_second and self._is_too_fast():
             return self._throttle(tag)
         if not (self.nick or command.row.public):
-            return self._front.reply(Refusal("not_logged_in"), tag)
+            return self._front.reply(self._counted(Refusal("not_logged_in")), tag)
         self._held_events = []
         try:
             outcome = entrance.handlers[type(command)](self, command)
         except Exception as error:
-            return self._finish(_as_refusal(error), tag)
+            return self._finish(self._counted(_as_refusal(error)), tag)
         if isinstance(outcome, Reply):
             return self._finish(outcome, tag)
         return self._wait_for(outcome, tag)
@@ -109,7 +112,7 @@ class Session:
         if self._entrance.commands_per_second and self._is_too_fast():
             self._throttle(tag)
         else:
-            self._front.reply(refusal, tag)
+            self._front.reply(self._counted(refusal), tag)
 
     def tell(self, event: Event) -> None:
         if self._held_events is None:
@@ -122,6 +125,10 @@ class Session:
         self.is_closing = True
         if self._held_events is None:
             self._front.close()
+
+    def time_out(self) -> None:
+        self.tell(Closing("login_timeout", say(self.language, "notice.login_timeout")))
+        self.close()
 
     def lost(self) -> None:
         """For the front end to call when the connection is gone."""
@@ -146,9 +153,13 @@ class Session:
         try:
             outcome = await pending
         except Exception as error:
-            outcome = _as_refusal(error)
+            outcome = self._counted(_as_refusal(error))
         self._finish(outcome, tag)
         self._front.hold(False)
+
+    def _counted(self, refusal: Refusal) -> Refusal:
+        self._entrance.refusals[refusal.code] += 1
+        return refusal
 
     def _is_too_fast(self) -> bool:
         now = self._entrance.clock.seconds()
@@ -163,7 +174,7 @@ class Session:
 
     def _throttle(self, tag: Any) -> None:
         """Refusing costs time too, so a flood is also read more slowly."""
-        self._front.reply(Refusal("rate_limited"), tag)
+        self._front.reply(self._counted(Refusal("rate_limited")), tag)
         self._refusals += 1
         if self._refusals % _REFUSALS_PER_REST == 0:
             self._front.hold(True)

@@ -3,12 +3,14 @@
 from datetime import UTC, datetime
 from itertools import groupby
 
+import msgspec
 from attrs import asdict
 
 from wq.catalogue import say
 from wq.domain.events import Presence
 from wq.domain.replies import (
     CommandHelp,
+    Exported,
     Friend,
     FriendList,
     LoggedIn,
@@ -108,3 +110,9 @@ def _scorecard(voice: Voice, message: Scorecard) -> Lines:
         voice.say("typing_best", mode=voice.term(each.mode), score=each.score, wpm=each.wpm) for each in message.typing
     ]
     return [*lines, voice.say("dungeon_record", **asdict(message.dungeon))] if message.dungeon else lines
+
+
+@wording
+def _exported(voice: Voice, message: Exported) -> Lines:
+    lines = msgspec.json.format(msgspec.json.encode(message.data)).decode().split("\n")
+    return [*lines, voice.say("export_more")] if message.more else lines

@@ -39,6 +39,9 @@ class Hall(Generic[C]):
             messages.START: self._start,
         }
 
+    def is_seated(self, client: C) -> bool:
+        return client in self._seats
+
     def receive(self, client: C, message: bytes) -> Mail[C]:
         kind, body = messages.split(message)
         try:

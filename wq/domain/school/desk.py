@@ -63,6 +63,12 @@ class Desk:
     def classroom(self, typed: str) -> Classroom:
         return _named(self.classes, typed, Refusal("no_class", name=typed))
 
+    def forgetting(self, pupil: str) -> "Desk":
+        for classroom in self.classes.values():
+            classroom.extra_time.pop(pupil, None)
+            classroom.removed = [nick for nick in classroom.removed if nick != pupil]
+        return self
+
     def own_list(self, typed: str) -> OwnList:
         return _named(self.lists, typed, Refusal("no_list", name=typed))
 

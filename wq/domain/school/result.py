@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import ClassVar
 
-from attrs import define
+from attrs import define, evolve
 
-from wq.domain.nicks import BOT, nick_key
+from wq.domain.nicks import BOT, ERASED, nick_key
 from wq.domain.results import DuelResult, DuelSheet, Recap, Result, Totals
 from wq.domain.school.desk import Addition
 from wq.domain.school.messages import PupilMarks, RefusedAnswer, RoundReport, WordMarks
@@ -27,7 +27,12 @@ class RoundResult(Result):
     duels: list[DuelResult]
 
     def nicks(self) -> list[str]:
-        return [self.teacher, *(nick for duel in self.duels for nick in duel.nicks())]
+        pupils = [nick for duel in self.duels for nick in duel.nicks()]
+        return pupils if self.teacher == ERASED else [self.teacher, *pupils]
+
+    def without(self, nick: str) -> "RoundResult":
+        duels = [duel.without(nick) for duel in self.duels]
+        return evolve(self, teacher=ERASED if self.teacher == nick else self.teacher, duels=duels)
 
     def duel_of(self, nick: str) -> DuelResult | None:
         return next((duel for duel in self.duels if duel.duel_of(nick)), None)

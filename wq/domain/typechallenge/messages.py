@@ -5,6 +5,7 @@ from typing import ClassVar, Literal
 from attrs import define, evolve, frozen
 
 from wq.domain.events import Event, event
+from wq.domain.nicks import ERASED
 from wq.domain.replies import About, Reply
 from wq.domain.results import Recap, Result, Totals, TypingBest
 from wq.domain.table import Command, ForPrograms, Move, Phrase, command
@@ -254,7 +255,11 @@ class TypingResult(Result):
     winners: list[str]
 
     def nicks(self) -> list[str]:
-        return [tally.nick for tally in self.players]
+        return [tally.nick for tally in self.players if tally.nick != ERASED]
+
+    def without(self, nick: str) -> "TypingResult":
+        players = [evolve(tally, nick=ERASED) if tally.nick == nick else tally for tally in self.players]
+        return evolve(self, players=players, winners=[ERASED if each == nick else each for each in self.winners])
 
     def credit(self, nick: str, totals: Totals) -> Totals:
         tally, mode = self._tally(nick), self.settings.mode

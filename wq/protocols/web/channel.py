@@ -37,7 +37,8 @@ class Channel(http.HTTPChannel):
         self.transport.unregisterProducer()
         self.transport.resumeProducing()  # A large response just before may have paused it.
         self.connectionLost(connectionDone)
-        self.transport.protocol = self._successor = successor
+        self._successor = successor
+        setattr(self.transport, "wrappedProtocol" if self.isSecure() else "protocol", successor)
         successor.makeConnection(self.transport)
 
     def rawDataReceived(self, data: bytes) -> None:

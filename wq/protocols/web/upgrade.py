@@ -10,6 +10,7 @@ from websockets.exceptions import InvalidHandshake
 from websockets.http11 import Request
 from websockets.server import ServerProtocol
 
+from wq.domain.addresses import Networks, behind_proxies
 from wq.protocols.web.pinger import Pinger
 from wq.protocols.web.websocket import WebSocket
 from wq.services.session import Entrance
@@ -18,8 +19,9 @@ from wq.services.session import Entrance
 class WebSocketResource(Resource):
     isLeaf = True
 
-    def __init__(self, entrance: Entrance) -> None:
+    def __init__(self, entrance: Entrance, proxies: Networks) -> None:
         super().__init__()
+        self._proxies = proxies
         self._entrance, self._pinger = entrance, Pinger(entrance.clock)
 
     def render_GET(self, request: Any) -> Any:
@@ -33,7 +35,9 @@ class WebSocketResource(Resource):
             b"HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
             b"Sec-WebSocket-Accept: %b\r\n\r\n" % accept.encode()
         )
-        request.channel.hand_over(WebSocket(self._entrance, self._pinger, request.getClientAddress().host))
+        forwarded_for = b",".join(request.requestHeaders.getRawHeaders(b"x-forwarded-for", [])).decode("latin-1")
+        address = behind_proxies(request.getClientAddress().host, forwarded_for, self._proxies)
+        request.channel.hand_over(WebSocket(self._entrance, self._pinger, address))
         return NOT_DONE_YET
 
 

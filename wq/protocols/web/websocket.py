@@ -29,6 +29,13 @@ class WebSocket(Protocol):
         self._queue: deque[Frame | None] | None = None
         self._is_held = self._is_draining = self._is_closed = False
 
+    @property
+    def is_known(self) -> bool:
+        return bool(self._dialogue.session.nick)
+
+    def time_out(self) -> None:
+        self._dialogue.session.time_out()
+
     def connectionMade(self) -> None:
         self._pinger.add(self)
 
@@ -109,6 +116,9 @@ class WebSocket(Protocol):
         """
         if not self._is_closed:
             self.transport.write(farewell)
+            if hasattr(self.transport, "wrappedProtocol"):  # TLS has no half-close, and a closing handshake of its own.
+                self.transport.loseConnection()
+                return
             self.transport.flush()
             self.transport.loseWriteConnection()
             self.transport.resumeProducing()

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from wq.domain.results import Result
-from wq.services.store.changes import Change, Played
+from wq.services.store.changes import Change, Played, unknown_among
 from wq.services.store.history import history_line, past_games
 from wq.services.store.journal import journal_entry
 from wq.services.store.state import State, StoredAccount
@@ -34,6 +34,8 @@ class Batch:
         return change
 
     def _add_result(self, result: Result) -> Played | None:
+        if refusal := unknown_among(result.nicks(), self._state):
+            raise refusal
         if result.id in self._ids or self._is_recorded(result):
             return None
         accounts = [self._credited.get(nick) or self._state[nick] for nick in result.nicks()]

@@ -4,10 +4,12 @@ A change is checked before it is written and again when it is applied, because a
 batch may have got there first. Replay takes the same decisions in the same order.
 """
 
+from typing import ClassVar
+
 from msgspec import Struct
 
 from wq.domain.accounts import MOST_BLOCKED, MOST_FRIENDS, MOST_TOKENS, Token
-from wq.domain.nicks import nick_key
+from wq.domain.nicks import ERASED, nick_key
 from wq.domain.refusal import Refusal
 from wq.domain.results import Totals
 from wq.domain.school.pupils import no_room_in_class
@@ -15,6 +17,9 @@ from wq.services.store.state import State, StoredAccount
 
 
 class Change(Struct, tag_field="change", tag=True):
+    is_solitary: ClassVar[bool] = False
+    """Written in a batch of its own, because a result in the same one would carry totals from before it."""
+
     def nicks(self) -> list[str]:
         """The accounts that must exist."""
         return []
@@ -26,7 +31,7 @@ class Change(Struct, tag_field="change", tag=True):
         raise NotImplementedError
 
     def attempt(self, state: State) -> Refusal | None:
-        refusal = self.refusal(state)
+        refusal = unknown_among(self.nicks(), state) or self.refusal(state)
         if refusal is None:
             self.apply(state)
         return refusal
@@ -43,6 +48,8 @@ class AccountCreated(Change):
 
     def apply(self, state: State) -> None:
         state.accounts[nick_key(self.nick)] = StoredAccount(self.nick, self.password_hash, created_by=self.created_by)
+        if self.created_by:
+            state.referring.add(self.nick)
         if self.classroom:
             state.set_membership(self.nick, self.classroom, True)
 
@@ -82,6 +89,39 @@ class TeacherSet(_OfAccount):
 
     def apply(self, state: State) -> None:
         state.update(self.nick, teacher=self.teacher)
+
+
+class BanSet(_OfAccount):
+    banned: bool
+
+    def apply(self, state: State) -> None:
+        state.update(self.nick, banned=self.banned, tokens=() if self.banned else state[self.nick].tokens)
+
+
+class ScoreRemoved(_OfAccount):
+    game: str
+    is_solitary: ClassVar[bool] = True
+
+    def apply(self, state: State) -> None:
+        state.update(self.nick, totals=state[self.nick].totals.without(self.game))
+
+
+class AccountDeleted(_OfAccount):
+    is_solitary: ClassVar[bool] = True
+
+    def apply(self, state: State) -> None:
+        account = state[self.nick]
+        for classroom in account.classes:
+            state.set_membership(self.nick, classroom, False)
+        for friend in account.friends:
+            state.update(friend, friends=_without(state[friend].friends, self.nick))
+        state.referring.discard(self.nick)
+        for other in map(state.__getitem__, state.referring):
+            if self.nick in other.blocked:
+                state.update(other.nick, blocked=_without(other.blocked, self.nick))
+            if other.created_by == self.nick:  # It stays a school account, but no namesake inherits it.
+                state.update(other.nick, created_by=ERASED)
+        del state.accounts[nick_key(self.nick)]
 
 
 class MembershipSet(_OfAccount):
@@ -144,6 +184,7 @@ class Blocked(_Relation):
 
     def apply(self, state: State) -> None:
         self.part(state)
+        state.referring.add(self.nick)
         state.update(self.nick, blocked=(*state[self.nick].blocked, self.other))
 
 
@@ -179,6 +220,7 @@ class Played(Change):
             account.teacher,
             account.created_by,
             account.classes,
+            account.banned,
             self.start,
             max(self.ended, account.last_ended),
         )
@@ -198,6 +240,9 @@ AnyChange = (
     | TokenAdded
     | TokenRemoved
     | TeacherSet
+    | BanSet
+    | ScoreRemoved
+    | AccountDeleted
     | MembershipSet
     | Befriended
     | Unfriended
@@ -206,6 +251,10 @@ AnyChange = (
     | Played
     | Translated
 )
+
+
+def unknown_among(nicks: list[str], state: State) -> Refusal | None:
+    return next((Refusal("unknown_user", nick=nick) for nick in nicks if not state.is_registered(nick)), None)
 
 
 def _without(nicks: tuple[str, ...], unwanted: str) -> tuple[str, ...]:

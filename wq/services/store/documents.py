@@ -3,6 +3,7 @@
 import hashlib
 import threading
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import msgspec
@@ -42,6 +43,11 @@ class DocumentFiles:
                 stored = StoredDocument(kind.kind, key, msgspec.Raw(msgspec.json.encode(value)))
                 replace_file(path, [seal(msgspec.json.encode(stored))[0]])
         return value
+
+    @contextmanager
+    def unchanging(self) -> Iterator[list[Path]]:
+        with self._changing:
+            yield sorted(self._folder.glob("*.json"))
 
     def __iter__(self) -> Iterator[StoredDocument]:
         return map(_read, sorted(self._folder.glob("*.json")))

@@ -12,12 +12,17 @@ from wq.services.store.batch import Batch, Outcome
 from wq.services.store.changes import Change
 from wq.services.store.disk import AppendFile, Damage, make_private, sync_folder
 from wq.services.store.documents import DocumentFiles
+from wq.services.store.erasure import erase, finish_erasure
 from wq.services.store.history import check_history, past_games
 from wq.services.store.interface import CannotOpenStore
 from wq.services.store.journal import Journal, JournalEnd, journal_numbers, journal_path, replay
 from wq.services.store.snapshot import Snapshot, read_snapshot, write_snapshot
 from wq.services.store.state import State, StoredAccount
 from wq.services.store.watermark import Watermark, check_watermark
+
+
+def folder_lock(path: Path) -> filelock.BaseFileLock:
+    return filelock.FileLock(path / "lock", blocking=False, mode=0o600, thread_local=False)
 
 
 class DataFolder:
@@ -30,11 +35,11 @@ class DataFolder:
     _watermark: Watermark
 
     def __init__(self, path: Path) -> None:
-        self._path = path
+        self.path = path
         self.documents = DocumentFiles(path)
         self._snapshot_path, self._history_path = path / "snapshot.json", path / "history.jsonl"
         self._watermark_path = path / "watermark.json"
-        self._lock = filelock.FileLock(path / "lock", blocking=False, mode=0o600, thread_local=False)
+        self._lock = folder_lock(path)
         try:
             with ExitStack() as on_failure:
                 path.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -66,11 +71,15 @@ class DataFolder:
         results = past_games(self._history_path, account.nick, account.last_game, *games)
         return list(islice(takewhile(lambda result: result.id != after, results), count))
 
+    def erase(self, account: StoredAccount) -> None:
+        with self.documents.unchanging():  # Which also keeps a backup from copying half a line.
+            erase(self._history_path, account.nick, account.last_game)
+
     def next_journal(self) -> JournalEnd:
         """Send later commits to a new journal, and return its start."""
         previous = self._journal
         previous.file.clear_debris()
-        self._journal = Journal(self._path, previous.end.following())
+        self._journal = Journal(self.path, previous.end.following())
         previous.file.close()
         return self._journal.end
 
@@ -78,9 +87,9 @@ class DataFolder:
         """Safe to run beside commits."""
         write_snapshot(self._snapshot_path, snapshot)
         self.snapshot_size = self._snapshot_path.stat().st_size
-        for number in journal_numbers(self._path):
+        for number in journal_numbers(self.path):
             if number < snapshot.journal:
-                journal_path(self._path, number).unlink()
+                journal_path(self.path, number).unlink()
 
     def close(self) -> None:
         with suppress(OSError):
@@ -113,17 +122,17 @@ class DataFolder:
         """Also true after a crash in the middle of `_create`."""
         if self._snapshot_path.exists() or self._watermark_path.exists():
             return False
-        if journal_numbers(self._path) not in ([], [1]):
+        if journal_numbers(self.path) not in ([], [1]):
             return False
         return not any(path.stat().st_size for path in self._starting_files() if path.exists())
 
     def _starting_files(self) -> list[Path]:
-        return [self._history_path, journal_path(self._path, 1)]
+        return [self._history_path, journal_path(self.path, 1)]
 
     def _create(self) -> None:
         for path in self._starting_files():
             path.touch(mode=0o600)
-        sync_folder(self._path)
+        sync_folder(self.path)
         write_snapshot(self._snapshot_path, Snapshot.of(State(), journal=1, seed=0))
 
     def _load(self) -> JournalEnd:
@@ -131,17 +140,18 @@ class DataFolder:
             snapshot = read_snapshot(self._snapshot_path)
             self.state, self.snapshot_size = snapshot.state(), self._snapshot_path.stat().st_size
             check_watermark(self._watermark_path, snapshot.journal)
-            end = replay(self._path, JournalEnd(snapshot.journal, snapshot.seed), self.state)
+            end = replay(self.path, JournalEnd(snapshot.journal, snapshot.seed), self.state)
+            finish_erasure(self._history_path)
             check_history(self._history_path, self.state.history_size)
         except FileNotFoundError as error:
             raise Damage(Path(error.filename), "is missing") from error
         return end
 
     def _open_for_writing(self, end: JournalEnd, on_failure: ExitStack) -> None:
-        journals = [journal_path(self._path, number) for number in journal_numbers(self._path)]
+        journals = [journal_path(self.path, number) for number in journal_numbers(self.path)]
         for path in [self._snapshot_path, self._history_path, *journals]:
             make_private(path)
-        self._journal = Journal(self._path, end)
+        self._journal = Journal(self.path, end)
         on_failure.callback(self._journal.file.close)
         self._history = AppendFile(self._history_path, self.state.history_size)
         on_failure.callback(self._history.close)

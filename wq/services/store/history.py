@@ -21,6 +21,9 @@ class _Entry(msgspec.Struct):
     previous: dict[str, int | None]
     result: msgspec.Raw
 
+    def decoded(self) -> Result:
+        return msgspec.json.decode(self.result, type=RESULT_TYPES[self.game])
+
 
 def history_line(result: Result, previous: dict[str, int | None], offset: int) -> bytes:
     entry = _Entry(result.game, previous, msgspec.Raw(msgspec.json.encode(result)))
@@ -29,12 +32,30 @@ def history_line(result: Result, previous: dict[str, int | None], offset: int) -
 
 def past_games(path: Path, nick: str, offset: int | None, *games: str) -> Iterator[Result]:
     """The results of `nick`, from the line at `offset` back."""
+    return (entry.decoded() for _, _, entry in _chain(path, nick, offset) if entry.game in games or not games)
+
+
+def lines_without(path: Path, nick: str, offset: int | None) -> Iterator[tuple[int, bytes]]:
+    """For each line of `nick`, its offset and a line of the same length in which they do not appear."""
+    for at, size, entry in _chain(path, nick, offset):
+        others = {other: previous for other, previous in entry.previous.items() if other != nick}
+        rest = entry.decoded().without(nick) if others else None
+        erased = msgspec.json.encode(_Entry(entry.game, others, msgspec.Raw(msgspec.json.encode(rest))))
+        if len(erased) > size:
+            raise Damage(path, f"has a line at byte {at} that cannot be erased in place")
+        yield at, seal(erased.ljust(size), at)[0]
+
+
+def _chain(path: Path, nick: str, offset: int | None) -> Iterator[tuple[int, int, _Entry]]:
+    """It ends early where a deletion was cut short after the erasure."""
     with path.open("rb") as file:
         while offset is not None:
             file.seek(offset)
-            entry = msgspec.json.decode(_checked(path, file.readline(), offset), type=_Entry)
-            if entry.game in games or not games:
-                yield msgspec.json.decode(entry.result, type=RESULT_TYPES[entry.game])
+            text = _checked(path, file.readline(), offset)
+            entry = msgspec.json.decode(text, type=_Entry)
+            if nick not in entry.previous:
+                return
+            yield offset, len(text), entry
             offset = entry.previous[nick]
 
 

@@ -1,6 +1,7 @@
 """What the services need from durable storage."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import ClassVar, Protocol, TypeVar
 
 from wq.domain.accounts import Account, Token
@@ -35,6 +36,28 @@ class Store(Protocol):
         self, nick: str, password_hash: str, created_by: str | None = None, classroom: str | None = None
     ) -> None:
         """Refuses with `nick_taken`."""
+
+    async def count_accounts(self) -> int: ...
+
+    async def find_accounts(self, text: str, most: int) -> Sequence[Account]:
+        """Some whose nicks contain `text`, in any case."""
+
+    async def delete_account(self, nick: str) -> None:
+        """Also from others' friends, blocks and past games. The nick is then free, and starts with nothing."""
+
+    async def set_banned(self, nick: str, banned: bool) -> None:
+        """A ban ends the account's tokens."""
+
+    async def remove_score(self, nick: str, game: str) -> None: ...
+
+    async def backup(self, path: Path) -> None:
+        """Refuses with `backup_failed`."""
+
+    async def restore(self, path: Path, clear: Callable[[], None]) -> Path:
+        """`clear` is called once the backup has proved sound, and again after. Returns where the old data went."""
+
+    async def close(self) -> None:
+        """Finish what was asked for."""
 
     async def set_teacher(self, nick: str, teacher: bool) -> None: ...
 

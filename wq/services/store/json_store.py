@@ -1,6 +1,8 @@
 """The store that needs no database: state in memory, and JSON files written off the reactor."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import ExitStack
+from pathlib import Path
 from typing import TypeVar
 
 from twisted.internet.defer import Deferred, succeed
@@ -11,15 +13,18 @@ from wq.domain.nicks import nick_key
 from wq.domain.refusal import Refusal
 from wq.domain.results import Result
 from wq.services.store import changes
+from wq.services.store.backups import swap_in, unpacked, write_backup
 from wq.services.store.batch import Outcome
-from wq.services.store.changes import Change
+from wq.services.store.changes import Change, unknown_among
 from wq.services.store.disk import Damage
 from wq.services.store.folder import DataFolder
-from wq.services.store.interface import D
+from wq.services.store.interface import CannotOpenStore, D
 from wq.services.store.snapshot import Snapshot
 from wq.services.threads import Offload
 
 SMALLEST_COMPACTED_JOURNAL = 4 * 2**20
+
+_SEARCHED_AT_ONCE = 20_000
 
 _log = Logger()
 
@@ -29,7 +34,8 @@ T = TypeVar("T")
 class JsonStore:
     """A `Store`. Changes that arrive during one write share the next write and its fsync.
 
-    `write` and `read` are separate pools, so that the history and documents never hold up a result.
+    `write` and `read` are separate pools, so that the history and documents never hold up a result. Backups
+    use `spare`.
     """
 
     def __init__(
@@ -38,13 +44,15 @@ class JsonStore:
         write: Offload,
         read: Offload,
         compact_from: int = SMALLEST_COMPACTED_JOURNAL,
+        spare: Offload | None = None,
     ) -> None:
         self._folder, self._state = folder, folder.state
         self._write, self._read, self._compact_from = write, read, compact_from
         self._queue: list[tuple[Change | Result, Deferred[Refusal | None]]] = []
         self._writing: Deferred[None] = succeed(None)
         self._compacting: Deferred[None] = succeed(None)
-        self._is_writing = self._is_closed = False
+        self._spare = spare or read
+        self._is_writing = self._is_closed = self._holds_erased_data = False
 
     async def close(self) -> None:
         """Finish what was asked for, then free the folder."""
@@ -63,6 +71,49 @@ class JsonStore:
         self, nick: str, password_hash: str, created_by: str | None = None, classroom: str | None = None
     ) -> None:
         await self._commit(changes.AccountCreated(nick, password_hash, created_by, classroom))
+
+    async def count_accounts(self) -> int:
+        return len(self._state.accounts)
+
+    async def find_accounts(self, text: str, most: int) -> Sequence[Account]:
+        keys, wanted = list(self._state.accounts), nick_key(text)
+        found: list[str] = []
+        for start in range(0, len(keys), _SEARCHED_AT_ONCE):
+            if len(found) < most:
+                found += await self._read(_containing, wanted, keys[start : start + _SEARCHED_AT_ONCE])
+        return await self.accounts(found[:most])
+
+    async def delete_account(self, nick: str) -> None:
+        await self._commit(changes.AccountDeleted(nick))
+
+    async def set_banned(self, nick: str, banned: bool) -> None:
+        await self._commit(changes.BanSet(nick, banned))
+
+    async def remove_score(self, nick: str, game: str) -> None:
+        await self._commit(changes.ScoreRemoved(nick, game))
+
+    async def backup(self, path: Path) -> None:
+        try:
+            await self._spare(write_backup, self._folder, Snapshot.of(self._state, journal=1, seed=0), path)
+        except OSError as error:
+            raise Refusal("backup_failed", problem=f"{error.filename or path}: {error.strerror}") from error
+
+    async def restore(self, path: Path, clear: Callable[[], None]) -> Path:
+        data_path, staging = self._folder.path, ExitStack()
+        try:
+            staged = await self._spare(staging.enter_context, unpacked(path, data_path))
+        except (CannotOpenStore, OSError) as error:
+            raise Refusal("backup_failed", problem=error) from error
+        clear()
+        await self.close()
+        try:
+            replaced = await self._read(swap_in, staged, data_path)
+        finally:
+            await self._spare(staging.close)
+            self._folder = await self._read(DataFolder, data_path)
+            self._state, self._is_closed = self._folder.state, False
+            clear()
+        return replaced
 
     async def set_teacher(self, nick: str, teacher: bool) -> None:
         await self._commit(changes.TeacherSet(nick, teacher))
@@ -122,9 +173,8 @@ class JsonStore:
     async def _commit(self, item: Change | Result) -> None:
         if self._is_closed:
             raise Refusal("server_stopping")
-        for nick in item.nicks():
-            if not self._state.is_registered(nick):
-                raise Refusal("unknown_user", nick=nick)
+        if refusal := unknown_among(item.nicks(), self._state):
+            raise refusal
         if isinstance(item, Change) and (refusal := item.refusal(self._state)):
             raise refusal
         written: Deferred[Refusal | None] = Deferred()
@@ -138,9 +188,12 @@ class JsonStore:
     async def _write_queue(self) -> None:
         """The state changes only here, between writes, so the writing thread can read it freely."""
         while self._queue:
-            batch, self._queue = self._queue, []
+            batch = self._next_batch()
             refusals: list[Refusal | None]
             try:
+                if isinstance(first := batch[0][0], changes.AccountDeleted) and self._state.is_registered(first.nick):
+                    await self._read(self._folder.erase, self._state[first.nick])
+                    self._holds_erased_data = True
                 outcomes = await self._write(self._folder.commit, [item for item, _ in batch])
             except Exception as error:
                 _log.error("Cannot save {count} changes: {error!r}", count=len(batch), error=error)
@@ -152,7 +205,15 @@ class JsonStore:
                 written.callback(refusal)
         self._is_writing = False
 
+    def _next_batch(self) -> list[tuple[Change | Result, Deferred[Refusal | None]]]:
+        solitary = (at for at, (item, _) in enumerate(self._queue) if isinstance(item, Change) and item.is_solitary)
+        size = max(1, next(solitary, len(self._queue)))
+        batch, self._queue = self._queue[:size], self._queue[size:]
+        return batch
+
     def _apply(self, outcome: Outcome) -> Refusal | None:
+        if isinstance(outcome, Refusal):
+            return outcome
         if isinstance(outcome, Exception):
             # The error's repr can quote the data, password hashes included.
             _log.error("Cannot save a change: {kind}: {error}", kind=type(outcome).__name__, error=str(outcome))
@@ -162,8 +223,9 @@ class JsonStore:
     async def _compact_if_due(self) -> None:
         """The threshold grows with the snapshot, which keeps the cost of a write the same at any size."""
         threshold = max(self._compact_from, self._folder.snapshot_size // 4)
-        if self._folder.journal_size < threshold or not self._compacting.called:
+        if (self._folder.journal_size < threshold and not self._holds_erased_data) or not self._compacting.called:
             return
+        self._holds_erased_data = False
         try:
             start = await self._write(self._folder.next_journal)
         except OSError as error:
@@ -180,3 +242,7 @@ async def _unless_broken(work: Deferred[T], variant: str = "reading") -> T:
     except (OSError, Damage) as error:
         _log.error("The store failed: {error}", error=error)
         raise Refusal("storage_failed", variant) from error
+
+
+def _containing(text: str, keys: list[str]) -> list[str]:
+    return [key for key in keys if text in key]

@@ -27,7 +27,11 @@ class State:
     members: dict[str, set[str]] = Factory(dict)
     """An index of the accounts' `classes`."""
 
+    referring: set[str] = Factory(set)
+    """The nicks of accounts that name another one in `blocked` or `created_by`, or once did."""
+
     def __attrs_post_init__(self) -> None:
+        self.referring.update(each.nick for each in self.accounts.values() if each.blocked or each.created_by)
         for account in filter(attrgetter("classes"), self.accounts.values()):
             for classroom in account.classes:
                 self.members.setdefault(classroom, set()).add(account.nick)
