@@ -26,6 +26,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
     where.add_argument("address", nargs="?", metavar="HOST[:PORT]", help="the server; by default the last one used")
     where.add_argument("--local", action="store_true", help="play alone, on a private server started for the purpose")
     play.add_argument("--lang", choices=["en", "it"], help="the language of the screens")
+    play.add_argument(
+        "--tls", action=argparse.BooleanOptionalAction, help="encrypt; by default as the last time on this server"
+    )
+    play.add_argument("--ca", type=Path, metavar="FILE", help="use TLS, and trust only the certificates in this file")
     add_flags(play, "port", "pyro_port")
     play.set_defaults(run=_play)
 
@@ -67,14 +71,18 @@ def _play(flags: argparse.Namespace) -> None:
     if with_port := re.fullmatch(r"(\[.+\]|[^:]+):(\w+)", host or ""):
         host, flags.port = with_port[1], with_port[2]
     given = given_settings(vars(flags), os.environ, "port", "pyro_port")
-    # Twisted loads TLS if it can. That takes a quarter of the time to the first screen, and nothing here uses it.
-    sys.modules.setdefault("OpenSSL", None)  # type: ignore[arg-type]
+    if (flags.ca and flags.tls is False) or (flags.local and (flags.tls or flags.ca)):
+        sys.exit("wq play: --tls and --ca do not go with --no-tls or --local.")
+    # Twisted loads TLS if it can. That takes a quarter of the time to the first screen, so it is left until after.
+    sys.modules["OpenSSL"] = None  # type: ignore[assignment]
     gc.disable()  # Importing makes much, and no garbage.
-    from wq.client.terminal.main import play
+    from wq.client.terminal.main import Wanted, play
 
+    del sys.modules["OpenSSL"]
     gc.freeze()
     gc.enable()
-    play(host and host.strip("[]"), given.get("port"), given.get("pyro_port"), flags.lang, flags.local)
+    wanted = Wanted(host and host.strip("[]"), given.get("port"), given.get("pyro_port"), flags.tls, flags.ca)
+    play(None if flags.local else wanted, flags.lang)
 
 
 def _check_words(flags: argparse.Namespace) -> None:

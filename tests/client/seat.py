@@ -60,6 +60,9 @@ class Cable:
             elif not (sent or received):
                 return
 
+    def time_out(self):
+        self._peer.protocol.time_out()
+
     def unplug(self):
         self.is_plugged = False
         self._cut()

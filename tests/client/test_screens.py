@@ -72,6 +72,37 @@ class LoginTests(SeatCase):
         self.sees("anna @", other)
 
 
+class AccountTests(SeatCase):
+    def test_an_export_opens_in_the_pager(self):
+        self.anna.enter("/export")
+        self.sees(r'(?s)"nick": "anna".*"bob"')
+
+    def test_deleting_the_account_leads_to_the_form_with_no_token(self):
+        self.anna.enter("/delete_account", "wrong")
+        self.sees("Wrong nick or password")
+        self.anna.press("ctrl-u")
+        self.anna.enter("secret")
+        self.sees("(?s)Log in.*Your account is deleted")
+        self.sees_no("does not answer")
+        self.assertIsNone(self.anna.client.token)
+
+    def test_a_player_who_is_put_out_is_told_why_and_stays_out(self):
+        for code, reason in ("kicked", "operator"), ("banned", "banned"), ("password_reset", "was reset"):
+            seat = Seat(self.world).sign_up(code)
+            self.world.server.players.expel(code, code)
+            seat.wait(2)
+            self.sees(f"(?s)Log in.*{reason}", seat)
+
+    def test_a_login_timeout_goes_unnoticed(self):
+        seat = Seat(self.world)
+        seat.press("f2", *"carla")
+        before = seat.look()
+        seat.cable.time_out()
+        self.assertEqual((seat.look(), len(seat.cable.attempts)), (before, 2))
+        seat.enter("", "secret", "secret")
+        self.sees("carla @", seat)
+
+
 class HomeTests(SeatCase):
     def test_presence_is_live_and_the_selection_stays_with_its_friend(self):
         self.world.player("carla").ok("add_friend", nick="anna")
@@ -160,12 +191,15 @@ class CommandLineTests(SeatCase):
 
 class RandomPlayTests(SynchronousTestCase):
     KEYS = (
-        *"afthdrmsniol123/è ",
+        *"afthdrmsniolbpu123/è ",
         *("enter", "escape", "tab", "up", "down", "left", "right", "backspace", "end", "f2", "f3", "f4"),
         *["enter"] * 8,
         *["down", "right", "f2"] * 2,
     )
-    LINES = ("challenge anna", "challenge bob", "typing teams", "typing race", "invite anna", "invite bob", "ready")
+    LINES = (
+        *("challenge anna", "challenge bob", "typing teams", "typing race", "invite anna", "invite bob", "ready"),
+        *("practice", "quick"),
+    )
     SIZES = ((16, 50), (24, 80), (60, 200), (1, 1))
 
     def test_no_keys_at_any_time_break_a_screen_or_draw_outside_it(self):
@@ -173,7 +207,8 @@ class RandomPlayTests(SynchronousTestCase):
         for seed in range(4):
             seen |= self.play(Random(seed), 500)
         self.assertEqual(self.flushLoggedErrors(), [])
-        self.assertLessEqual({"DuelScreen", "ReviewScreen", "RoomsScreen", "RoomScreen", "DungeonScreen"}, seen)
+        screens = "Duel", "Review", "Rooms", "Room", "Dungeon", "Practice", "Quick"
+        self.assertLessEqual({f"{name}Screen" for name in screens}, seen)
 
     def play(self, random, steps):
         world, seen = World(self, PLAIN_WORDS, match_seconds=5), set()

@@ -8,6 +8,7 @@ import psutil
 from tests.support.live import ENGLISH, LiveCase, pause, write_words
 from tests.support.terminal import CTRL_C, DOWN, ESCAPE, F2, PLAY, RIGHT, Terminal
 from tests.support.world import temporary_folder
+from wq.client.terminal.app import DEAF_SECONDS
 
 ANY_WORD = "|".join(ENGLISH)
 PASSWORD = "sègreta"
@@ -54,6 +55,23 @@ class GameTests(TerminalCase):
         terminal.type("r")
         self.assertEqual((await bob.event("challenged"))["from"], "niccolò")
         await bob.ok("decline")
+
+    async def test_practice_and_then_a_duel_with_the_bot(self):
+        terminal = await self.signed_up()
+        terminal.type("p\r")
+        await self.translate(terminal, "Practice")
+        await terminal.shows("3 of 3 right")
+        await pause(DEAF_SECONDS)
+        terminal.type(ESCAPE)
+        await terminal.shows("practice +played")
+        terminal.type("b\r")
+        await self.translate(terminal, "anna")
+        await terminal.shows(r"(?s)anna 6.*bot -?\d.*r rematch")
+
+    async def translate(self, terminal, label):
+        for answered in range(3):
+            word = (await terminal.shows(rf"(?s){label} +\S+ +{answered}/3.*?({ANY_WORD}).*in English"))[1]
+            terminal.type(ENGLISH[word] + "\r")
 
     async def test_a_typing_round(self):
         terminal, bob = await self.signed_up(), await self.player("bob")
@@ -161,7 +179,7 @@ class LeavingTests(TerminalCase):
         words = str(write_words(self.home))
         for expected in "You have not played", "dungeon +lost":
             terminal = Terminal(self, self.home, "--local", WQ_DICTIONARY=words)
-            await terminal.shows(f"(?s)1  player.*{expected}")
+            await terminal.shows(f"(?s)1  player.*{expected}.*b bot +p practice")
             [server] = psutil.Process(terminal.process.pid).children()
             terminal.type("d")
             await terminal.shows("torch")

@@ -10,14 +10,16 @@ from typing import Any
 from attrs import define
 from twisted.internet import defer, error
 from twisted.internet.defer import Deferred, DeferredQueue
-from twisted.internet.endpoints import HostnameEndpoint, connectProtocol
+from twisted.internet.endpoints import HostnameEndpoint
+from twisted.internet.protocol import Factory
 from twisted.internet.task import LoopingCall, deferLater
 from twisted.internet.threads import deferToThreadPool
 
 from wq.client.connection import Connection
-from wq.client.errors import ConnectionDown, ServerError
+from wq.client.errors import ConnectionDown, ServerError, TlsError, TlsProblem
 from wq.client.pushes import PushReceiver
 from wq.client.registration import register_over_pyro
+from wq.client.tls import Tls, handshake_error
 from wq.domain.commands import Lang, Login, Logout, Ping, Quit, Register, Resume
 from wq.domain.events import Challenged, ChallengeEnded, Closing, Event
 from wq.domain.replies import LanguageSet, LoggedIn, NewToken, Reply
@@ -27,6 +29,9 @@ from wq.domain.terms import Language
 CONNECT_SECONDS = 5
 HEARTBEAT_SECONDS = 20
 FIRST_RETRY_SECONDS, LONGEST_RETRY_SECONDS = 0.25, 5.0
+
+LOGIN_ENDINGS = ("replaced", "account_deleted", "banned", "kicked", "password_reset")
+"""After these `closing` codes the token is dropped. Resuming after `replaced` would throw the other one out in turn."""
 
 
 @define
@@ -38,9 +43,10 @@ class Connected(Event):
 
 @define
 class Disconnected(Event):
-    """Made by the client, which tries again in `retry_seconds`."""
+    """Made by the client, which tries again in `retry_seconds`. `problem` is the code of a `TlsError`."""
 
     retry_seconds: float
+    problem: TlsProblem | None = None
 
 
 class Client:
@@ -48,6 +54,7 @@ class Client:
 
     After a lost connection it reconnects with back-off and resumes the login. Set `token` before
     connecting to resume an earlier one. `pyro_port` is by default the next after `port`, and 0 for none.
+    With `tls` nothing is sent in the clear, so UDP is not used.
     """
 
     def __init__(
@@ -57,10 +64,11 @@ class Client:
         port: int = 7420,
         pyro_port: int | None = None,
         *,
+        tls: Tls | None = None,
         language: Language = "en",
         on_event: Callable[[Event], None] | None = None,
     ) -> None:
-        self.host, self.port, self.language = host, port, language
+        self.host, self.port, self.tls, self.language = host, port, tls, language
         self.pyro_port = (port + 1) % 2**16 if pyro_port is None else pyro_port
         self.nick: str | None = None
         self.token: str | None = None
@@ -68,6 +76,7 @@ class Client:
         self._events: DeferredQueue[Event | None] = DeferredQueue()
         self.on_event = on_event or self._events.put
         self._connection: Connection | None = None
+        self._is_turned_out = False
         self._pushes: Any = None
         self._seen_challenges: deque[int] = deque(maxlen=100)
         self._keeping: Deferred[None] | None = None
@@ -106,10 +115,10 @@ class Client:
         self._remember(reply)
         return reply
 
-    async def register(self, nick: str, password: str) -> None:
-        """Over Pyro5, or over this connection if that port cannot be reached."""
-        command = Register(nick, password, self.language)
-        over_pyro = partial(register_over_pyro, self.host, self.pyro_port, command)
+    async def register(self, nick: str, password: str, code: str | None = None) -> None:
+        """Over Pyro5, or over this connection if that port cannot be reached. A class's `code` also joins it."""
+        command = Register(nick, password, code, self.language)
+        over_pyro = partial(register_over_pyro, self.host, self.pyro_port, self.tls, command)
         if not (self.pyro_port and await deferToThreadPool(self._reactor, self._reactor.getThreadPool(), over_pyro)):
             await self.request(command)
 
@@ -123,28 +132,27 @@ class Client:
     async def _keep(self) -> None:
         delay = FIRST_RETRY_SECONDS
         while True:
-            if self._connection is None:
-                with suppress(ConnectionDown):
+            problem = None
+            try:
+                if self._connection is None:
                     await self._open()
+            except ConnectionDown as failure:
+                problem = failure.code if isinstance(failure, TlsError) else None
             if self._connection is not None:
                 delay = FIRST_RETRY_SECONDS
                 await _after(self._connection.lost)
+                if self._is_turned_out:  # The server is there, so there is nothing to wait for or to tell.
+                    continue
             wait = delay * random.uniform(0.75, 1.25)  # A whole class loses the server at the same moment.
-            self.on_event(Disconnected(wait))
+            self.on_event(Disconnected(wait, problem))
             await deferLater(self._reactor, wait)
             delay = min(2 * delay, LONGEST_RETRY_SECONDS)
 
     async def _open(self) -> None:
-        connection = Connection(self._received)
-        try:
-            await connectProtocol(HostnameEndpoint(self._reactor, self.host, self.port, CONNECT_SECONDS), connection)
-        except error.ConnectingCancelledError:
-            raise defer.CancelledError from None
-        except (error.ConnectError, OSError, ValueError) as problem:
-            raise ConnectionDown(f"cannot reach {self.host} port {self.port}") from problem
+        connection = await self._dial()
         connection.transport.setTcpNoDelay(True)
         connection.lost.addCallback(lambda _: self._forget_connection())
-        self._connection = connection
+        self._connection, self._is_turned_out = connection, False
         self._seen_challenges.clear()
         self._heartbeat.start(HEARTBEAT_SECONDS, now=False)
         try:
@@ -154,6 +162,22 @@ class Client:
             connection.abort()
             await _after(connection.lost)
             raise ConnectionDown(f"{self.host} port {self.port} does not take players now") from problem
+        except ConnectionDown as problem:
+            if connection.is_greeted:
+                raise
+            raise (handshake_error(connection.why_lost) if self.tls else TlsError("needs_tls")) or problem from None
+
+    async def _dial(self) -> Connection:
+        connection = Connection(self._received)
+        factory = Factory.forProtocol(lambda: connection)
+        try:
+            endpoint = HostnameEndpoint(self._reactor, self.host, self.port, CONNECT_SECONDS)
+            await endpoint.connect(self.tls.wrap(factory, self.host, self._reactor) if self.tls else factory)
+        except error.ConnectingCancelledError:
+            raise defer.CancelledError from None
+        except (error.ConnectError, OSError, ValueError) as problem:
+            raise ConnectionDown(f"cannot reach {self.host} port {self.port}") from problem
+        return connection
 
     async def _resume(self) -> LoggedIn | None:
         try:
@@ -171,11 +195,14 @@ class Client:
             self.token = reply.token
         elif isinstance(reply, LoggedIn):
             self.nick, self.token = reply.nick, reply.token
-            self._listen_for_pushes(reply.udp_token)
+            if not self.tls:
+                self._listen_for_pushes(reply.udp_token)
 
     def _received(self, event: Event) -> None:
-        if isinstance(event, Closing) and event.code == "replaced":
-            self.nick = self.token = None  # Resuming would throw the other connection out in turn.
+        if isinstance(event, Closing) and event.code in (*LOGIN_ENDINGS, "login_timeout"):
+            self._is_turned_out = True
+            if event.code in LOGIN_ENDINGS:
+                self.nick = self.token = None
         if isinstance(event, Challenged | ChallengeEnded):
             is_repeat = isinstance(event, Challenged) and event.challenge in self._seen_challenges
             self._seen_challenges.append(event.challenge)

@@ -28,7 +28,8 @@ class Connection(LineOnlyReceiver):
         self.lost: Deferred[None] = Deferred()
         self._on_event = on_event
         self._awaited: deque[tuple[type[Reply], Deferred[Any]]] = deque()
-        self._is_greeted = False
+        self.is_greeted = False
+        self.why_lost: Failure = connectionDone
 
     def request(self, command: Command[R]) -> Deferred[R]:
         line = encode_command(command)
@@ -41,8 +42,8 @@ class Connection(LineOnlyReceiver):
         self.transport.abortConnection()
 
     def lineReceived(self, line: bytes) -> None:
-        if not self._is_greeted:
-            self._is_greeted = True
+        if not self.is_greeted:
+            self.is_greeted = True
             return
         try:
             message = self._decoded(msgspec.json.decode(line, type=dict[str, Any]))
@@ -57,6 +58,7 @@ class Connection(LineOnlyReceiver):
             self._awaited.popleft()[1].callback(message)
 
     def connectionLost(self, reason: Failure = connectionDone) -> None:
+        self.why_lost = reason
         self.lost.callback(None)
         while self._awaited:
             self._awaited.popleft()[1].errback(ConnectionDown("the connection was lost"))

@@ -9,6 +9,7 @@ from twisted.internet.interfaces import IReactorTime
 
 from wq.catalogue import say
 from wq.client import Client, Connected, ConnectionDown, Disconnected, ServerError
+from wq.client.client import LOGIN_ENDINGS
 from wq.client.terminal.offers import Offers
 from wq.client.terminal.screens.command_line import CommandLine
 from wq.client.terminal.screens.dialogs import Pager
@@ -16,28 +17,36 @@ from wq.client.terminal.screens.duel import DuelScreen, outcome_of
 from wq.client.terminal.screens.dungeon import DungeonScreen
 from wq.client.terminal.screens.home import HomeScreen
 from wq.client.terminal.screens.login import LoginScreen, WelcomeScreen
+from wq.client.terminal.screens.practice import PracticeScreen
+from wq.client.terminal.screens.quick import QuickScreen
 from wq.client.terminal.screens.room import RoomScreen
 from wq.client.terminal.screens.screen import Screen, next_tick
-from wq.domain.commands import Lang, Leave, Login, Logout, Quit, Topics
+from wq.domain.commands import DeleteAccount, Lang, Leave, Login, Logout, Quit, Topics
 from wq.domain.dungeon.messages import DungeonResumed, EnterDungeon, Scene
-from wq.domain.events import Closing, DuelEnded, DuelStarted, Event, MatchAborted, Presence
-from wq.domain.replies import LoggedIn, NewToken, Reply, TopicList
-from wq.domain.table import Argument, Command, R
+from wq.domain.events import Closing, DuelEnded, DuelStarted, Event, MatchAborted, Notice, Presence
+from wq.domain.practice.messages import PracticeStarted
+from wq.domain.replies import LoggedIn, NewToken, Queued, Reply, TopicList
+from wq.domain.school.messages import ClassDetails
+from wq.domain.table import Argument, Command, R, Row
 from wq.domain.terms import Language
 from wq.domain.typechallenge.messages import Clock, TypingClock, TypingRoom
+from wq.domain.vocabulary import TABLE
 from wq.text.parsing import choices
+from wq.text.qr import qr_lines
 from wq.text.voice import Voice
 
 NOTICE_SECONDS = 6.0
-REFRESH_SECONDS = 4.0
 DEAF_SECONDS = 1.0
 """How long keys are ignored when a game ends under the player's fingers, since they were meant for it."""
 
 
-class Notice(NamedTuple):
+class Remark(NamedTuple):
+    """A line above the keys. It goes with its screen unless it `stays`."""
+
     text: str = ""
     is_bad: bool = False
     until: float = 0.0
+    stays: bool = False
 
 
 class App:
@@ -57,13 +66,14 @@ class App:
         self.client, self.now, self.quit, self.account = client, clock.seconds, on_quit, account
         self._clock, self._on_change = clock, on_change
         self.remembers = client.token is not None
-        self.is_connected = self.has_failed = self.is_replaced = False
+        self.is_connected = self.has_failed = self.is_replaced = self.is_teacher = False
+        self.tls_problem: str | None = None
         self.history: list[str] = []
-        self.offers, self.notice = Offers(), Notice()
+        self.offers, self.notice = Offers(), Remark()
         self._voice = Voice()
         self._topics: list[str] = []
         self._deaf_until = 0.0
-        self._is_refresh_due = False
+        self._refresh_call: Any = None
         self.home = HomeScreen(self)
         self.screen: Screen = WelcomeScreen(self) if client.token or account else LoginScreen(self)
         self.dialog: Screen | None = None
@@ -82,8 +92,17 @@ class App:
         return say(self.language, f"screen.{key}", **details)
 
     def suggestions(self, argument: Argument) -> Sequence[str]:
-        known = {"nick": [friend.nick for friend in self.home.friends], "topic": self._topics}
+        known = {
+            "nick": [person.nick for person in self.home.people],
+            "topic": self._topics,
+            "list": self.home.lists,
+            "classroom": self.home.taught,
+        }
         return known.get(argument.name) or choices(argument)
+
+    def commands(self) -> list[Row]:
+        """Those to offer to this player."""
+        return [row for row in TABLE if row.listed and (self.is_teacher or row.group != "teaching")]
 
     def next_redraw(self) -> float | None:
         """In how many seconds the picture changes by itself, if ever."""
@@ -107,13 +126,17 @@ class App:
         was_typing = self.screen.takes_words() and self.dialog is None
         match event:
             case Connected():
-                self.is_connected, self.has_failed = True, False
+                self.is_connected, self.has_failed, self.tls_problem = True, False, None
                 self._connected(event.login)
             case Disconnected():
                 self.is_connected, self.has_failed, self.offers = False, True, Offers()
-            case Closing("replaced"):
-                self.is_replaced = True
-                self._ask_who(event.message)
+                self.tls_problem = event.problem
+            case Closing("login_timeout"):
+                pass
+            case Closing(code) if code in LOGIN_ENDINGS:
+                self.is_replaced = code == "replaced"
+                if not isinstance(self.screen, LoginScreen):
+                    self._ask_who(event.message)
             case Closing():
                 self.complain(event.message)
             case Presence():
@@ -155,12 +178,15 @@ class App:
                 on_reply(reply)
             if name == Leave.row.name:
                 self.screen.left()
-            self._saw(reply, lambda: self.voice.reply(name, reply))
+            if name == DeleteAccount.row.name:
+                self._ask_who(*self.voice.reply(name, reply))
+            else:
+                self._saw(reply, lambda: self.voice.reply(name, reply))
 
         self._follow(pending, replied, on_error)
 
     def show(self, screen: Screen) -> None:
-        self.screen, self.dialog, self.notice = screen, None, Notice()
+        self.screen, self.dialog, self.notice = screen, None, self.notice if self.notice.stays else Remark()
 
     def go_home(self) -> None:
         self.show(self.home)
@@ -182,8 +208,8 @@ class App:
         if only in (None, self.dialog):
             self.dialog = None
 
-    def complain(self, problem: str) -> None:
-        self.notice = Notice(problem, True, self.now() + NOTICE_SECONDS)
+    def complain(self, problem: str, stays: bool = False) -> None:
+        self.notice = Remark(problem, True, self.now() + NOTICE_SECONDS, stays)
 
     def _connected(self, login: LoggedIn | None) -> None:
         if login is not None:
@@ -200,10 +226,10 @@ class App:
 
     def _logged_in(self, login: LoggedIn) -> None:
         """After a lost connection the player stays where they were, unless their game is over."""
-        self.is_replaced = False
+        self.is_replaced, self.is_teacher = False, login.teacher
         if isinstance(self.screen, LoginScreen | WelcomeScreen):
             self.go_home()
-        elif self.screen.game not in (None, login.playing):
+        elif not self.screen.fits(login.playing):
             self.go_home()
             self.complain(self.say("ended_while_away"))
         else:
@@ -216,14 +242,16 @@ class App:
         self.show(LoginScreen(self, problem))
 
     def _changed(self) -> None:
-        if self.is_connected and self.screen.goes_stale() and not self._is_refresh_due:
-            self._is_refresh_due = True
-            self._clock.callLater(REFRESH_SECONDS, self._refresh)
+        if self.is_connected and (seconds := self.screen.stale_after()):
+            self._refresh_within(seconds)
         self._on_change()
 
-    def _refresh(self) -> None:
-        self._is_refresh_due = False
-        self.screen.refresh()
+    def _refresh_within(self, seconds: float) -> None:
+        call = self._refresh_call
+        if call is None or not call.active():
+            self._refresh_call = self._clock.callLater(seconds, lambda: self.screen.refresh())
+        elif call.getTime() > self.now() + seconds:
+            call.reset(seconds)
 
     def _take_topics(self, reply: TopicList) -> None:
         self._topics = [topic.name for topic in reply.topics]
@@ -253,13 +281,24 @@ class App:
             case DuelEnded():  # The player did not wait for it.
                 self._tell([self.say("duel_over", outcome=self.say(outcome_of(message, self.client.nick)))])
                 self.screen.refresh()
+            case PracticeStarted():
+                self.show(PracticeScreen(self, message))
+            case Queued(seconds) if seconds:
+                self.show(QuickScreen(self, seconds))
             case TypingRoom():
                 self.show(RoomScreen(self, message))
             case (Scene() as scene) | DungeonResumed(scene):
                 self.show(DungeonScreen(self, scene))
             case MatchAborted():
                 self.go_home()
+                self.complain(message.message, stays=message.code == "round_starting")
+            case Notice():
+                if message.code == "draining" and isinstance(self.screen, PracticeScreen | QuickScreen):
+                    self.go_home()  # The server ends these without a word.
                 self.complain(message.message)
+            case ClassDetails():  # The QR code goes last, or it would push the join code out of sight.
+                lines, qr_height = in_words(), len(qr_lines(message.qr))
+                self._tell(lines[qr_height:] + lines[:qr_height])
             case NewToken():
                 self._tell([self.say("password_changed")])
             case _:
@@ -269,4 +308,4 @@ class App:
         if len(lines) > 1:
             self.dialog = Pager(self, lines)
         elif lines:
-            self.notice = Notice(lines[0], False, self.now() + NOTICE_SECONDS)
+            self.notice = Remark(lines[0], False, self.now() + NOTICE_SECONDS)

@@ -6,7 +6,8 @@ from typing import Any
 
 from attrs import define
 
-LONGEST_TEXT = 300
+LONGEST_TEXT = 1000
+"""Room for the names of a class."""
 
 
 @define

@@ -5,23 +5,34 @@ import os
 import signal
 import sys
 from contextlib import suppress
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from twisted.internet import defer
+from twisted.internet import defer, reactor
 from twisted.internet.defer import Deferred
 from twisted.internet.error import ReactorNotRunning
 from twisted.logger import LogEvent, globalLogBeginner
 
 from wq.catalogue import say
-from wq.client import Client, ConnectionDown, ServerError
+from wq.client import Client, ConnectionDown, ServerError, Tls
 from wq.client.terminal.app import App
 from wq.client.terminal.local import local_server
-from wq.client.terminal.memory import Memory, server_of
-from wq.client.terminal.preferences import load_preferences, preferences_path
+from wq.client.terminal.memory import Memory, address_of, token_key
+from wq.client.terminal.preferences import Preferences, load_preferences, preferences_path
 from wq.client.terminal.tty import Tty
 from wq.client.terminal.views.frame import draw
 from wq.domain.commands import Login, Logout
 from wq.domain.terms import Language
+
+
+class Wanted(NamedTuple):
+    """The server as the command line names it. What is None comes from the last time."""
+
+    host: str | None
+    port: int | None
+    pyro_port: int | None
+    tls: bool | None
+    ca: Path | None
 
 
 class _Run:
@@ -90,22 +101,34 @@ class _Run:
             self._quit()
 
 
-def play(host: str | None, port: int | None, pyro_port: int | None, language: Language | None, is_local: bool) -> None:
-    """With no address at all, the last server is used."""
-    from twisted.internet import reactor
-
+def play(wanted: Wanted | None, language: Language | None) -> None:
+    """With no server `wanted`, a private one is started."""
     _require_terminal()
     known = load_preferences(preferences_path())
     language = language or known.language or _system_language()
-    if is_local:
-        with local_server(say(language, "screen.starting")) as server:
-            _Run(reactor, Client(reactor, "127.0.0.1", server.port, 0, language=language), server.account).run()
+    if wanted is not None:
+        _Run(reactor, _client_for(wanted, known, language)).run()
         return
+    with local_server(say(language, "screen.starting")) as server:
+        _Run(reactor, Client(reactor, "127.0.0.1", server.port, 0, language=language), server.account).run()
+
+
+def _client_for(wanted: Wanted, known: Preferences, language: Language) -> Client:
+    host, port, pyro_port = wanted.host, wanted.port, wanted.pyro_port
     if host in (None, known.host) and port is None:
         host, port, pyro_port = known.host, known.port, known.pyro_port if pyro_port is None else pyro_port
-    client = Client(reactor, host or "127.0.0.1", port or 7420, pyro_port, language=language)
-    client.token = known.tokens.get(server_of(client))
-    _Run(reactor, client).run()
+    host, port = host or "127.0.0.1", port or 7420
+    tls = known.tls.get(address_of(host, port))
+    if wanted.tls is not None or wanted.ca:
+        tls = None if wanted.tls is False else Tls(str(wanted.ca.absolute()) if wanted.ca else None)
+    if tls and tls.ca:
+        try:
+            tls.socket_context()
+        except OSError:
+            raise SystemExit(say(language, "screen.bad_ca", file=tls.ca)) from None
+    client = Client(reactor, host, port, pyro_port, tls=tls, language=language)
+    client.token = known.tokens.get(token_key(client))
+    return client
 
 
 def _system_language() -> Language:

@@ -5,8 +5,13 @@ from wq.client.terminal.app import App
 from wq.client.terminal.preferences import changing_preferences, preferences_path
 
 
-def server_of(client: Client) -> str:
-    return f"{client.host}:{client.port}"
+def address_of(host: str, port: int) -> str:
+    return f"{host}:{port}".lower()
+
+
+def token_key(client: Client) -> str:
+    """A token that came over TLS is never sent without."""
+    return ("tls:" if client.tls else "") + address_of(client.host, client.port)
 
 
 class Memory:
@@ -28,7 +33,10 @@ class Memory:
             preferences.language = app.language
             if app.account is None and app.is_connected:
                 preferences.host, preferences.port, preferences.pyro_port = client.host, client.port, client.pyro_port
+                address = address_of(client.host, client.port)
+                preferences.tls.pop(address, None)
+                preferences.tls |= {address: client.tls} if client.tls else {}
             if app.account is None and token != self._token:
-                preferences.tokens.pop(server_of(client), None)
-                preferences.tokens |= {server_of(client): token} if token else {}
+                preferences.tokens.pop(token_key(client), None)
+                preferences.tokens |= {token_key(client): token} if token else {}
         self._token, self._language, self._has_answered = state

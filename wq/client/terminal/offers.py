@@ -39,9 +39,11 @@ class Offers:
     def saw(self, message: object, voice: Voice, now: float) -> bool:
         match message:
             case Challenged(challenge, nick, seconds):
-                chosen = ", ".join(voice.term(each) for each in (message.level, message.topic) if each)
+                chosen = ", ".join(voice.choice(message))
                 details = {"nick": nick, "choice": f" ({chosen})" if chosen else ""}
                 self._open.append(Offer(challenge, "challenged", details, now + seconds, Accept(nick), Decline(nick)))
+            case ChallengeMade(accepted=True):
+                pass
             case ChallengeMade(challenge, nick, seconds):
                 self._open.append(Offer(challenge, "waiting_for", {"nick": nick}, now + seconds, None, Cancel(nick)))
             case TypingInvited(room, nick, mode):

@@ -8,17 +8,19 @@ from pathlib import Path
 import msgspec
 import platformdirs
 
+from wq.client import Tls
 from wq.domain.terms import Language
 
 
 class Preferences(msgspec.Struct):
-    """`tokens` has one for each server where the player asked to be remembered."""
+    """`tokens` has one for each server where the player asked to be remembered, and `tls` for each that used it."""
 
     host: str | None = None
     port: int | None = None
     pyro_port: int | None = None
     language: Language | None = None
     tokens: dict[str, str] = {}
+    tls: dict[str, Tls] = {}
 
 
 def preferences_path() -> Path:

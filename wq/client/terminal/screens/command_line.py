@@ -8,7 +8,7 @@ from wq.client.terminal.fields import TextField, moved
 from wq.client.terminal.screens.command_forms import CommandForm
 from wq.client.terminal.screens.screen import Action, Screen
 from wq.domain.refusal import Refusal
-from wq.domain.vocabulary import BY_NAME, TABLE
+from wq.domain.vocabulary import BY_NAME
 from wq.text.parsing import parse
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ class CommandLine(Screen):
         """What the last word could become."""
         *before, last = self.field.text.split(" ")
         if not before or before[0] == "help":
-            names = [row.name for row in TABLE if row.listed]
+            names = [row.name for row in self.app.commands()]
             return _starting(last, names) or _starting(last, list(BY_NAME))
         row = BY_NAME.get(before[0].casefold())
         arguments = [each for each in row.arguments if each.listed][len(before) - 1 :] if row else []

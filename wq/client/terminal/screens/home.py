@@ -1,4 +1,4 @@
-"""Friends, the ranking and recent games."""
+"""Friends and classmates, the ranking and recent games."""
 
 from functools import partial
 from typing import TYPE_CHECKING, Literal
@@ -6,31 +6,45 @@ from typing import TYPE_CHECKING, Literal
 from wq.client.terminal.fields import moved
 from wq.client.terminal.screens.command_forms import ask_and_run, show_all_commands, show_commands
 from wq.client.terminal.screens.rooms import RoomsScreen
-from wq.client.terminal.screens.screen import Action, Screen
+from wq.client.terminal.screens.screen import REFRESH_SECONDS, Action, Screen
 from wq.domain import commands
 from wq.domain.dungeon.messages import EnterDungeon
 from wq.domain.events import FriendAdded, FriendRemoved, Presence
-from wq.domain.replies import About, Friend, PastGames, Place, Standings
+from wq.domain.nicks import BOT
+from wq.domain.practice.messages import Practice, Stats
+from wq.domain.replies import About, Friend, FriendList, PastGames, Place, Standings
 from wq.domain.results import Recap
+from wq.domain.school.messages import ClassDetails, Classes, ListOfClasses, ListOfLists, Lists, Named
 
 if TYPE_CHECKING:
     from wq.client.terminal.app import App
 
 Board = Literal["duel", "typing", "dungeon"]
 _NEXT_BOARD: dict[Board, Board] = {"duel": "typing", "typing": "dungeon", "dungeon": "duel"}
+_CLASS_SECONDS = 15.0
+"""No event tells of a classmate's coming. A whole class asks, so it asks seldom."""
 
 
 class HomeScreen(Screen):
+    """`people` are the friends and classmates together, as listed. `taught` are the classes of a teacher."""
+
     def __init__(self, app: "App") -> None:
         super().__init__(app)
         self.friends: list[Friend] = []
+        self.classmates: list[Friend] = []
+        self.people: list[Friend] = []
+        self.lists: list[str] = []
+        self.taught: list[str] = []
         self.ranking: list[Place] = []
         self.games: list[Recap] = []
         self.board: Board = "duel"
         self.position = 0
+        self._is_in_class = False
 
     def refresh(self) -> None:
-        self.app.fetch(commands.Friends(), lambda reply: self._sort(reply.friends))
+        self.app.fetch(commands.Friends(), self._take_friends)
+        self.app.fetch(Classes(), self._take_classes)
+        self.app.fetch(Lists(), self._take_lists)
         self.app.fetch(commands.Ranking(self.board), self._take_ranking)
         self.app.fetch(commands.History(20), self._take_games)
 
@@ -41,9 +55,16 @@ class HomeScreen(Screen):
             Action("enter", "challenge", self._challenge),
             Action("f", "friend_menu", self._friend_menu),
         ]
-        return [
-            *(with_friend if self.friends else []),
+        with_others = [
+            Action("u", "quick", lambda: app.run(commands.Quick())),
             Action("a", "add_friend", partial(ask_and_run, app, commands.AddFriend.row)),
+        ]
+        return [
+            *(with_friend if self.people else []),
+            Action("b", "bot", partial(ask_and_run, app, commands.Challenge.row, nick=BOT)),
+            Action("p", "practice", partial(ask_and_run, app, Practice.row)),
+            Action("s", "stats", lambda: app.run(Stats())),
+            *([] if app.account else with_others),
             Action("t", "typing", lambda: app.show(RoomsScreen(app))),
             Action("d", "dungeon", lambda: app.run(EnterDungeon())),
             Action("r", "ranking", self._next_board),
@@ -55,39 +76,61 @@ class HomeScreen(Screen):
         ]
 
     def other_key(self, key: str) -> None:
-        self.position = moved(self.position, key, len(self.friends))
+        self.position = moved(self.position, key, len(self.people))
 
     def saw(self, message: object) -> bool:
         if isinstance(message, Presence):
             for friend in self.friends:
                 if friend.nick == message.nick:
                     friend.online, friend.busy = message.online, False
-            self._sort(self.friends)
+            self._sort()
             return True
-        if isinstance(message, FriendAdded | FriendRemoved | About):
+        if isinstance(message, FriendAdded | FriendRemoved | About | Named | ClassDetails):
             self.refresh()
         return False
 
-    def goes_stale(self) -> bool:
-        return any(friend.busy for friend in self.friends)
+    def stale_after(self) -> float | None:
+        if any(friend.busy for friend in self.friends):
+            return REFRESH_SECONDS
+        return _CLASS_SECONDS if self._is_in_class else None
 
     def _challenge(self) -> None:
-        ask_and_run(self.app, commands.Challenge.row, nick=self.friends[self.position].nick)
+        ask_and_run(self.app, commands.Challenge.row, nick=self.people[self.position].nick)
 
     def _friend_menu(self) -> None:
-        nick = self.friends[self.position].nick
-        rows = [commands.Challenge.row, commands.RemoveFriend.row, commands.Block.row]
-        show_commands(self.app, nick, rows, nick=nick)
+        person = self.people[self.position]
+        friendship = commands.RemoveFriend if person in self.friends else commands.AddFriend
+        rows = [commands.Challenge.row, friendship.row, commands.Block.row]
+        show_commands(self.app, person.nick, rows, nick=person.nick)
 
     def _next_board(self) -> None:
         self.board = _NEXT_BOARD[self.board]
         self.refresh()
 
-    def _sort(self, friends: list[Friend]) -> None:
-        """Those online come first, and the selection stays with its friend."""
-        selected = self.friends[self.position].nick if self.friends else None
-        self.friends = sorted(friends, key=lambda friend: (not friend.online, friend.nick.casefold()))
-        self.position = next((at for at, friend in enumerate(self.friends) if friend.nick == selected), 0)
+    def _sort(self) -> None:
+        """Those online come first, friends before classmates, and the selection stays with its person."""
+        selected = self.people[self.position].nick if self.people else None
+        friends = {friend.nick for friend in self.friends}
+        people = [*self.friends, *(each for each in self.classmates if each.nick not in friends)]
+        self.people = sorted(people, key=lambda each: (not each.online, each.nick not in friends, each.nick.casefold()))
+        self.position = next((at for at, each in enumerate(self.people) if each.nick == selected), 0)
+
+    def _take_friends(self, reply: FriendList) -> None:
+        self.friends = reply.friends
+        self._sort()
+
+    def _take_classes(self, reply: ListOfClasses) -> None:
+        own = self.app.client.nick
+        online = {pupil.nick: pupil.online for each in reply.classes if each.teacher != own for pupil in each.pupils}
+        self.classmates = [Friend(nick, is_online, False) for nick, is_online in online.items() if nick != own]
+        self.taught = [each.name for each in reply.classes if each.teacher == own]
+        self._is_in_class = bool(reply.classes)
+        self._sort()
+
+    def _take_lists(self, reply: ListOfLists) -> None:
+        """By name, unless two teachers have used the same."""
+        names = [each.name.casefold() for each in reply.lists]
+        self.lists = [each.name if names.count(each.name.casefold()) == 1 else each.id for each in reply.lists]
 
     def _take_ranking(self, reply: Standings) -> None:
         self.ranking = reply.ranking

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from wq.catalogue import say
+from wq.client import ServerError
 from wq.client.terminal.fields import Choice, TextField
 from wq.client.terminal.screens.dialogs import Form
 from wq.client.terminal.screens.screen import Action, Screen
@@ -21,7 +22,8 @@ class WelcomeScreen(Screen):
 
 class LoginScreen(Form):
     def __init__(self, app: "App", problem: str = "") -> None:
-        self.is_new = self.is_waiting = False
+        self.is_new = self.is_waiting = self._needs_code = self._is_code_at_fault = False
+        self._code = TextField()
         self._nick, self._password, self._repeat = TextField(), TextField(secret=True), TextField(secret=True)
         self._remember = Choice("", [])
         super().__init__(app, "", {})
@@ -38,7 +40,7 @@ class LoginScreen(Form):
     def hint(self) -> str:
         if self.is_waiting:
             return self.app.say("connecting")
-        if self.app.has_failed:
+        if self.app.has_failed and not self.app.tls_problem:
             return self.app.say("no_server")
         if self._focused() is self._remember:
             return self.app.say("about_remember")
@@ -57,14 +59,28 @@ class LoginScreen(Form):
     def fail(self, problem: str) -> None:
         super().fail(problem)
         self.is_waiting = False
+        if self._is_code_at_fault:
+            self._needs_code, self._is_code_at_fault = True, False
+            self._lay_out()
+            self.focus = list(self.fields).index("code")
+            return
         self._password.set("")
         self._repeat.set("")
         self.focus = 0 if self.is_new else 1
 
     async def _enter_server(self, nick: str, password: str) -> LoggedIn:
         if self.is_new:
-            await self.app.client.register(nick, password)
+            await self._register(nick, password)
         return await self.app.client.login(nick, password)
+
+    async def _register(self, nick: str, password: str) -> None:
+        try:
+            await self.app.client.register(nick, password, self._code.text.strip() or None)
+        except ServerError as refusal:
+            self._is_code_at_fault = self.is_new and refusal.code in ("code_required", "bad_code")
+            if refusal.code == "code_required":  # The server's words are for a command line.
+                raise ServerError(refusal.code, self.app.say("needs_code")) from None
+            raise
 
     def _switch(self) -> None:
         self.is_new, self.problem, self.focus = not self.is_new, "", 0
@@ -80,6 +96,7 @@ class LoginScreen(Form):
         self.title = say(app.language, "help.register" if self.is_new else "help.login")
         self._remember.options = [(False, app.say("no")), (True, app.say("yes"))]
         repeat = {"repeat": self._repeat} if self.is_new else {}
-        self.fields = {"nick": self._nick, "password": self._password, **repeat, "remember": self._remember}
+        code = {"code": self._code} if self.is_new and self._needs_code else {}
+        self.fields = {"nick": self._nick, "password": self._password, **repeat, **code, "remember": self._remember}
         for name, field in self.fields.items():
             field.label = say(app.language, f"argument.{name}")

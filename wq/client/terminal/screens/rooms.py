@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from wq.client.terminal.fields import moved
 from wq.client.terminal.screens.command_forms import ask_and_run
-from wq.client.terminal.screens.screen import Action, Screen
+from wq.client.terminal.screens.screen import REFRESH_SECONDS, Action, Screen
 from wq.domain.table import Row
 from wq.domain.typechallenge.messages import RoomList, Rooms, RoomSummary, Typing
 
@@ -37,8 +37,8 @@ class RoomsScreen(Screen):
     def presets(self, row: Row) -> dict[str, object]:
         return {"mode": "battle", "language": "it"} if row is Typing.row else {}
 
-    def goes_stale(self) -> bool:
-        return True
+    def stale_after(self) -> float | None:
+        return REFRESH_SECONDS
 
     def refresh(self) -> None:
         self.app.fetch(Rooms(), self._take)

@@ -8,6 +8,8 @@ from wq.domain.table import Row
 if TYPE_CHECKING:
     from wq.client.terminal.app import App
 
+REFRESH_SECONDS = 4.0
+
 
 class Action(NamedTuple):
     """`label` is a catalogue key under `key.`. With no `run` it only tells of a key that is handled elsewhere."""
@@ -23,6 +25,10 @@ class Screen:
 
     def __init__(self, app: "App") -> None:
         self.app = app
+
+    def fits(self, playing: str | None) -> bool:
+        """Whether it can stay up for a player who comes back to the game `playing`."""
+        return self.game in (None, playing)
 
     def actions(self) -> list[Action]:
         """The keys that work now. All are shown."""
@@ -57,9 +63,9 @@ class Screen:
         """In how many seconds it looks different through time alone, if ever."""
         return None
 
-    def goes_stale(self) -> bool:
-        """Whether it shows something whose change no event tells of, so that `refresh` is needed now and then."""
-        return False
+    def stale_after(self) -> float | None:
+        """How often `refresh` is needed, if it shows something whose change no event tells of."""
+        return None
 
     def refresh(self) -> None:
         """Ask the server again for what is on show."""

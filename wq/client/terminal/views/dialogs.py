@@ -22,14 +22,15 @@ _FORM_COLUMNS = 60
 def form(screen: Form, canvas: Canvas) -> None:
     remark = textwrap.wrap(screen.problem or screen.hint(), min(canvas.columns, _FORM_COLUMNS) - 4)
     # Placed as if there were no remark, so that the fields stay where they are when one comes.
-    rows = len(screen.fields) + 4
+    gap = int(len(screen.fields) + 6 <= canvas.rows)
+    rows = len(screen.fields) + 2 + 2 * gap
     place = canvas.middle(min(canvas.rows, rows + 2), _FORM_COLUMNS)
     inside = evolve(place, rows=min(rows + len(remark), canvas.top + canvas.rows - place.top)).box(screen.title)
     margin = max(width(field.label) for field in screen.fields.values()) + 2
     for at, field in enumerate(screen.fields.values()):
         has_focus = at == screen.focus
-        inside.put(at + 1, 0, field.label, "accent" if has_focus else "plain")
-        value = inside.area(at + 1, margin, 1, inside.columns)
+        inside.put(at + gap, 0, field.label, "accent" if has_focus else "plain")
+        value = inside.area(at + gap, margin, 1, inside.columns)
         if isinstance(field, Choice):
             value.put(0, 0, f"< {field.options[field.position][1]} >", "selected" if has_focus else "plain")
         else:
@@ -37,7 +38,7 @@ def form(screen: Form, canvas: Canvas) -> None:
             text_input(
                 value, "*" * len(field.text) if field.secret else field.text, field.cursor if has_focus else None
             )
-    inside.lines(len(screen.fields) + 2, remark, "bad" if screen.problem else "dim")
+    inside.lines(len(screen.fields) + 2 * gap, remark, "bad" if screen.problem else "dim")
 
 
 def welcome(screen: Screen, canvas: Canvas) -> None:

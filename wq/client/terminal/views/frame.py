@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from wq.catalogue import MESSAGES, say
-from wq.client.terminal.app import App
+from wq.client.terminal.app import App, Remark
 from wq.client.terminal.canvas import Canvas, Picture
 from wq.client.terminal.offers import Offer
 from wq.client.terminal.screens.command_forms import CommandForm
@@ -16,6 +16,8 @@ from wq.client.terminal.screens.duel import DuelScreen, ReviewScreen
 from wq.client.terminal.screens.dungeon import DungeonScreen
 from wq.client.terminal.screens.home import HomeScreen
 from wq.client.terminal.screens.login import LoginScreen, WelcomeScreen
+from wq.client.terminal.screens.practice import PracticeReview, PracticeScreen
+from wq.client.terminal.screens.quick import QuickScreen
 from wq.client.terminal.screens.room import RoomScreen
 from wq.client.terminal.screens.rooms import RoomsScreen
 from wq.client.terminal.screens.screen import Action
@@ -32,6 +34,9 @@ _VIEWS: dict[type, Callable[[Any, Canvas], None]] = {
     HomeScreen: home.home,
     DuelScreen: duel.duel,
     ReviewScreen: duel.review,
+    QuickScreen: duel.quick,
+    PracticeScreen: duel.practice,
+    PracticeReview: duel.practice_review,
     RoomsScreen: typing.rooms,
     RoomScreen: typing.room,
     DungeonScreen: dungeon.dungeon,
@@ -55,16 +60,16 @@ def draw(app: App, rows: int, columns: int) -> Picture:
 
 
 def _inside(app: App, canvas: Canvas) -> None:
-    screens = [screen for screen in (app.screen, app.dialog) if screen]
-    keys = [_key_lines(app, screen.actions(), canvas.columns + 2) for screen in screens]
-    notice_row = canvas.rows - max(2, *map(len, keys)) - 1
-    for screen in screens:
+    for screen in filter(None, (app.screen, app.dialog)):
+        keys = _key_lines(app, screen.actions(), canvas.columns + 2)
+        notice_row = canvas.rows - max(2, len(keys)) - 1
         canvas.picture.fade(canvas.top + 1)
         _VIEWS[type(screen)](screen, canvas.area(1, 0, notice_row - 1, canvas.columns))
-    if app.now() < app.notice.until:
-        lines = [line.ljust(canvas.columns) for line in textwrap.wrap(app.notice.text, canvas.columns)]
-        canvas.lines(notice_row + 1 - len(lines), lines, "bad" if app.notice.is_bad else "good")
-    for row, line in enumerate(keys[-1], canvas.rows - len(keys[-1])):
+    notice = Remark(app.say(app.tls_problem), True, math.inf) if app.tls_problem else app.notice
+    if app.now() < notice.until:
+        lines = [line.ljust(canvas.columns) for line in textwrap.wrap(notice.text, canvas.columns)]
+        canvas.lines(notice_row + 1 - len(lines), lines, "bad" if notice.is_bad else "good")
+    for row, line in enumerate(keys, canvas.rows - len(keys)):
         _put_keys(canvas, row, 0, line)
     if offer := app.offers.current(app.now()):
         _offer(app, offer, canvas)
@@ -75,8 +80,9 @@ def _title(app: App, canvas: Canvas) -> None:
     canvas.fill(0, "banner")
     canvas.put(0, 1, "WORD QUIZZLE", "banner")
     where = app.say("private_server") if app.account else f"{client.host}:{client.port}"
+    where += " (TLS)" if client.tls else ""
     canvas.area(0, 15, 1, canvas.columns - 16).right(0, f"{client.nick} @ {where}" if client.nick else where, "banner")
-    if not app.is_connected:
+    if not (app.is_connected or app.tls_problem):
         canvas.centre(1, app.say("retrying" if app.has_failed else "connecting"), "bad" if app.has_failed else "dim")
 
 

@@ -12,20 +12,23 @@ _STATUS_STYLES: dict[str, Style] = {"online": "good", "busy": "warning", "offlin
 
 def home(screen: HomeScreen, canvas: Canvas) -> None:
     app, half, upper = screen.app, canvas.columns // 2, (canvas.rows + 1) // 2
-    _friends(screen, canvas.area(0, 0, upper, half).box(app.say("friends")))
+    title = "friends_and_class" if screen.classmates else "alone" if app.account and not screen.people else "friends"
+    _people(screen, canvas.area(0, 0, upper, half).box(app.say(title)))
     _ranking(screen, canvas.area(0, half, upper, canvas.columns).box(app.say(f"ranking_{screen.board}")))
     _games(screen, canvas.area(upper, 0, canvas.rows, canvas.columns).box(app.say("recent_games")))
 
 
-def _friends(screen: HomeScreen, canvas: Canvas) -> None:
-    if not screen.friends:
-        canvas.lines(0, textwrap.wrap(screen.app.say("no_friends"), canvas.columns), "dim")
-    for row, at in enumerate(visible(len(screen.friends), screen.position, canvas.rows)):
-        friend, is_selected = screen.friends[at], at == screen.position
+def _people(screen: HomeScreen, canvas: Canvas) -> None:
+    app = screen.app
+    if not screen.people:
+        canvas.lines(0, textwrap.wrap(app.say("about_alone" if app.account else "no_friends"), canvas.columns), "dim")
+    for row, at in enumerate(visible(len(screen.people), screen.position, canvas.rows)):
+        friend, is_selected = screen.people[at], at == screen.position
         style = _STATUS_STYLES[status_of(friend)]
         canvas.put(row, 0, "●" if friend.online else "○", style)
-        canvas.put(row, 2, friend.nick, "selected" if is_selected else "plain")
-        canvas.right(row, " " + screen.app.voice.label(status_of(friend)), style)
+        after = canvas.put(row, 2, friend.nick, "selected" if is_selected else "plain")
+        canvas.put(row, after + 1, "" if friend in screen.friends else app.say("classmate"), "dim")
+        canvas.right(row, " " + app.voice.label(status_of(friend)), style)
 
 
 def _ranking(screen: HomeScreen, canvas: Canvas) -> None:
