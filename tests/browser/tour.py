@@ -5,6 +5,7 @@ import unittest
 from pathlib import Path
 
 from tests.browser.case import DESKTOP, PHONE, BrowserCase, follow, oldest_word, press
+from tests.browser.teacher_tour import teacher_tour
 
 ENGLISH = {
     "farfalla": "butterfly",
@@ -25,6 +26,8 @@ def tour(case, page):
     yield from _duel(case, page, rival)
     yield from _typing(case, page, rival, other)
     yield from _dungeon(case, page)
+    yield from _learning(case, page)
+    yield from teacher_tour(case, page, "giulia")
     yield from _pages(case, page)
 
 
@@ -38,6 +41,9 @@ def _alone(case, page):
         follow(page, link)
         case.expect(page.locator(".empty")).to_contain_text(text)
         yield f"{link.split()[-1].lower()}-empty"
+    follow(page, "Learn")
+    case.see(page, "Play or practise")
+    yield "learn-empty"
     follow(page, "Play")
 
 
@@ -106,7 +112,24 @@ def _dungeon(case, page):
     press(page, "Home")
 
 
+def _learning(case, page):
+    press(page, "Practise")
+    case.answer(page, 1, text="banana")
+    case.duel_word(page, 2)
+    yield "practice"
+    case.answer(page, 2, 3, 4, 5, 6)
+    case.see_heading(page, "5 of 6 right")
+    yield "practice-result"
+    follow(page, "Your words")
+    page.get_by_text("Show the figures").click()
+    yield "learn"
+
+
 def _pages(case, page):
+    follow(page, "Play")
+    follow(page, "My class")
+    case.see(page, "Teacher: giulia")
+    yield "classmates"
     for link, text in (("Friends", "sofia"), ("Rankings", "Best streak"), ("History", "Review"), ("Account", "Save")):
         follow(page, link)
         case.see(page, text)

@@ -23,7 +23,7 @@ _TYPES = {
     ".svg": "image/svg+xml",
 }
 _ACCEPTS_GZIP = re.compile(rb"\bgzip\b(?! *; *q=0(\.0*)? *(,|$))", re.IGNORECASE)
-_SECTIONS_FOR_PAGES = ("web", "label", "term", "monster", "story", "argument", "help", "group")
+_SECTIONS_FOR_PAGES = ("web", "label", "term", "monster", "story", "argument")
 
 
 class Asset(Resource):

@@ -1,9 +1,12 @@
 // Building elements. Strings only ever become text nodes.
 
+const SVG_TAGS = ["svg", "path", "line", "circle", "rect", "text"];
+
 /** h("a.big", {href, onclick, "--size": 2}, ...children). The attributes are optional; false and null are left out. */
 export function h(spec, ...rest) {
   const [tag, ...classes] = spec.split(".");
-  const element = document.createElement(tag || "div");
+  const element = SVG_TAGS.includes(tag)
+    ? document.createElementNS("http://www.w3.org/2000/svg", tag) : document.createElement(tag || "div");
   element.classList.add(...classes.filter(Boolean));
   for (const [name, value] of Object.entries(rest[0]?.constructor === Object ? rest.shift() : {})) {
     if (value === false || value == null) continue;

@@ -49,8 +49,8 @@ export const select = (attributes, values, chosen, choose, name = term) =>
     values.map(value => h("option", { selected: value === chosen }, name(value))));
 
 /** A drop-down for one of a command's arguments. */
-export const menu = (argument, ...options) =>
-  h("label.field", h("span", t(`argument.${argument}`)), select({ name: argument }, ...options));
+export const menu = (argument, values, chosen, choose, name, label = t(`argument.${argument}`)) =>
+  h("label.field", h("span", label), select({ name: argument }, values, chosen, choose, name));
 
 export const switcher = (label, values, chosen, choose, name = term) =>
   h(".switcher", { role: "radiogroup", "aria-label": label }, values.map(value =>

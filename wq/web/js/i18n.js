@@ -25,6 +25,11 @@ export const capital = text => text.replace(/^./u, first => first.toUpperCase())
 /** A level, topic or mode. An operator's own topics are not in the catalogue. */
 export const term = name => capital(messages[`web.name_${name}`] ?? messages[`term.${name}`] ?? name);
 
+export const languageName = code => new Intl.DisplayNames(language, { type: "language" }).of(code);
+
+/** A game names only the language of its answers. This is the likely one of its words. */
+export const otherLanguage = code => ({ en: "it", it: "en" })[code];
+
 export const number = (value, options) => value.toLocaleString(language, options);
 export const percent = share => number(share, { style: "percent" });
 export const when = seconds =>

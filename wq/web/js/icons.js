@@ -1,3 +1,5 @@
+import { h } from "./dom.js";
+
 const PATHS = {
   play: "M7 4l13 8-13 8z",
   friends: "M9 4a4 4 0 1 0 .01 0M2 21c0-8 14-8 14 0M17 5c3 1 3 5 0 6m2 4c2 1 3 3 3 6",
@@ -12,14 +14,8 @@ const PATHS = {
   potion: "M9 3h6m-5 0v6a6.5 6.5 0 1 0 4 0V3M6 15h12",
   door: "M13 3H5v18h8m-2-9h10m-4-4l4 4-4 4",
   eye: "M2 12c5-9 15-9 20 0-5 9-15 9-20 0m10-2a2 2 0 1 0 .01 0",
+  chart: "M4 4v16h17M8 15l4-5 3 3 5-7",
   more: "M5 11v2m7-2v2m7-2v2",
 };
 
-export function icon(name) {
-  const [svg, path] = ["svg", "path"].map(tag => document.createElementNS("http://www.w3.org/2000/svg", tag));
-  svg.setAttribute("viewBox", "0 0 24 24");
-  svg.setAttribute("aria-hidden", true);
-  path.setAttribute("d", PATHS[name]);
-  svg.append(path);
-  return svg;
-}
+export const icon = name => h("svg", { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d: PATHS[name] }));

@@ -4,16 +4,24 @@ import { t } from "./i18n.js";
 import { tell } from "./notices.js";
 import { propose } from "./offers.js";
 import { button } from "./parts.js";
+import { current, go } from "./router.js";
 import { request } from "./socket.js";
 import { relate, state } from "./state.js";
 
 export const addFriend = async nick => tell(t("now_friends", await relate("add_friend", nick)));
 export const joinRoom = room => request("typing", { room: Number(room) });
 
+export async function joinClass(code) {
+  const joined = await request("join_class", { code });
+  if (!current.isGame) go("classmates");
+  tell(t("joined_class", joined));
+}
+
 /** Each kind has the messages link_KIND and greet_KIND. */
 const KINDS = {
   friend: { pattern: /^\S{1,48}$/, yes: "add_friend", follow: addFriend },
   room: { pattern: /^\d{1,9}$/, yes: "join", follow: joinRoom },
+  class: { pattern: /^[\w-]{1,24}$/, yes: "join", follow: joinClass },
 };
 
 export function linkInAddress() {

@@ -37,3 +37,6 @@ export function withdrawAll(prefix = "") {
 
 export const tell = text => offer("news", text, { seconds: 4, tone: "news" });
 export const complain = text => offer("news", text, { seconds: 7, tone: "problem" });
+
+/** What the server has to say. It outlasts the start of a game. */
+export const warn = text => offer("server", text, { seconds: 6, tone: "warning" });

@@ -1,13 +1,14 @@
 // Challenges, invitations and news, whichever screen is up.
 import { on } from "./bus.js";
 import { t, term } from "./i18n.js";
-import { complain, offer, tell, withdraw, withdrawAll } from "./notices.js";
+import { offer, tell, warn, withdraw, withdrawAll } from "./notices.js";
 import { avatar, button } from "./parts.js";
 import { current, go } from "./router.js";
-import { describe } from "./selection.js";
+import { describe, selection } from "./selection.js";
 import { request } from "./socket.js";
 
 const INVITATION_SECONDS = 60;
+const QUICK = "duel quick";
 
 /** A card with one thing to say yes to. */
 export function propose(key, text, yes, action, options) {
@@ -21,12 +22,20 @@ export async function challenge(cmd, args) {
   const { challenge, nick, seconds, accepted } = await request(cmd, args);
   if (accepted) return starting();
   const actions = [button(t("cancel"), () => request("cancel", { nick }))];
-  offer(`duel ${challenge}`, t("waiting_for", { nick }), { picture: avatar(nick), actions, seconds });
+  offer(`duel ${challenge}`, `${t("waiting_for", { nick })} ${describe(args ?? {})}`,
+    { picture: avatar(nick), actions, seconds });
+}
+
+export async function quick() {
+  const { seconds } = await request("quick", selection);
+  if (!seconds) return starting();
+  const actions = [button(t("cancel"), () => request("cancel").finally(() => withdraw(QUICK)))];
+  offer(QUICK, t("looking"), { actions, seconds });
 }
 
 function starting() {
   withdrawAll("duel");
-  offer("duel", t("starting"), { tone: "news" });
+  if (current.screen.name !== "duel") offer("duel", t("starting"), { tone: "news" });
 }
 
 on("challenged", event => {
@@ -56,11 +65,16 @@ on("typing_invited", ({ room, from: nick, mode }) =>
 
 on("match_aborted", ({ message }) => {
   go("home");
-  complain(message);
+  warn(message);
+});
+
+on("notice", ({ code, message }) => {
+  if (code === "draining") withdraw(QUICK);
+  warn(message);
 });
 
 on("typing_room", ({ room }) => withdraw(`room ${room}`));
 on("friend_added", ({ nick }) => tell(t("now_friends", { nick })));
-on("screen", () => current.isGame && ["news", "review"].forEach(withdraw));
+on("screen", () => current.isGame && ["news", "review", QUICK].forEach(withdraw));
 on("logged_out", () => withdrawAll());
 for (const type of ["duel_started", "match_aborted", "disconnected"]) on(type, () => withdrawAll("duel"));

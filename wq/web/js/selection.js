@@ -1,21 +1,54 @@
-// Choosing a game's words, for duels and typing rooms alike.
+// Choosing a game's words, for duels, practice and typing rooms alike.
+import { on } from "./bus.js";
+import { region } from "./dom.js";
 import { menu } from "./forms.js";
-import { language, term } from "./i18n.js";
+import { capital, language, languageName, t, term } from "./i18n.js";
 import { request } from "./socket.js";
 import { state } from "./state.js";
 
-export async function loadTopics() {
-  state.topics = (await request("topics")).topics.map(topic => topic.name);
+const ANY = { level: null, topic: null, list: null };
+
+/** For the next duel or practice. */
+export const selection = { ...ANY, reverse: false };
+on("logged_out", () => Object.assign(selection, ANY, { reverse: false }));
+
+export async function loadWordChoices() {
+  const [{ topics }, { lists }] = await Promise.all([request("topics"), request("lists")]);
+  Object.assign(state, { topics: topics.map(topic => topic.name), lists });
+  if (!listWith(selection.list)) selection.list = null;
 }
 
-/** `choose` gets {level} or {topic}, where null is any. */
-export function selectionMenus({ level, topic }, choose) {
+const listWith = id => state.lists.find(list => list.id === id);
+const listName = id => id.split("/").pop();
+
+/** `choose` gets what changed, where null is any. The levels and topics on offer are not a teacher's list's. */
+export function selectionMenus({ level, topic, list }, choose) {
   const name = value => term(value ?? "any");
   const topics = state.topics.toSorted((one, other) => name(one).localeCompare(name(other), language));
   return [
-    menu("level", [null, ...state.choices["challenge.level"]], level, level => choose({ level }), name),
-    topics.length > 0 && menu("topic", [null, ...topics], topic, topic => choose({ topic }), name),
+    state.lists.length > 0 && menu("list", [null, ...state.lists.map(each => each.id)], list,
+      list => choose({ ...ANY, list }), id => (id ? listName(id) : t("usual_words"))),
+    !list && [menu("level", [null, ...state.choices["challenge.level"]], level, level => choose({ level }), name),
+      topics.length > 0 && menu("topic", [null, ...topics], topic, topic => choose({ topic }), name)],
   ];
 }
 
-export const describe = ({ level, topic }) => [level, topic].filter(Boolean).map(term).join(", ");
+function direction(reverse) {
+  const names = (listWith(selection.list)?.languages ?? ["it", "en"]).map(code => capital(languageName(code)));
+  return (reverse ? names.reverse() : names).join(" → ");
+}
+
+/** The menus for `selection`. */
+export function wordChooser(view) {
+  const refresh = () => menus.update(selection, state.topics, state.lists);
+  const choose = change => (Object.assign(selection, change), refresh());
+  const menus = region(".chooser", () => [selectionMenus(selection, choose),
+    menu("reverse", [false, true], selection.reverse, reverse => choose({ reverse }), direction, t("direction"))]);
+  view.load(() => loadWordChoices().then(refresh));
+  refresh();
+  return menus;
+}
+
+export const describe = ({ level, topic, list, reverse }) =>
+  [list && listName(list), level && term(level), topic && term(topic), reverse && t("argument.reverse")]
+    .filter(Boolean).join(", ");

@@ -18,7 +18,7 @@ export class Refusal extends Error {
 const awaited = [];
 let socket, timer;
 let failures = 0;
-let isReplaced = false;
+let closedFor;
 
 const lost = () => new Refusal({ code: "disconnected", message: t("not_connected") });
 
@@ -26,14 +26,15 @@ export function request(cmd, args) {
   return new Promise((resolve, reject) => {
     if (socket?.readyState !== WebSocket.OPEN) throw lost();
     socket.send(JSON.stringify({ cmd, ...args }));
-    const patience = ["register", "login", "password"].includes(cmd) ? PASSWORD_MS : REPLY_MS;
+    const patience = ["register", "login", "password", "delete_account"].includes(cmd) ? PASSWORD_MS : REPLY_MS;
     if (awaited.push({ resolve, reject, patience }) === 1) watch();
   });
 }
 
 /** A hidden tab waits, or it would take the login from the one that the player is looking at. */
 export function connect() {
-  if (socket || isReplaced || document.hidden) return;
+  if (socket || closedFor === "replaced" || document.hidden) return;
+  closedFor = null;
   socket = new WebSocket(new URL("ws", location).href.replace("http", "ws"));
   socket.onopen = () => emit("connected");
   socket.onmessage = ({ data }) => receive(JSON.parse(data));
@@ -47,7 +48,7 @@ export function drop() {
   socket.close();
   socket = null;
   for (const { reject } of awaited.splice(0)) reject(lost());
-  if (!isReplaced) emit("disconnected");
+  if (!["replaced", "login_timeout"].includes(closedFor)) emit("disconnected");
   schedule(connect, Math.min(250 * 2 ** failures++, LONGEST_RETRY_MS) * (0.5 + Math.random() / 2));
 }
 
@@ -69,7 +70,7 @@ function watch() {
   else schedule(() => request("ping"), QUIET_MS);
 }
 
-on("closing", ({ code }) => (isReplaced = code === "replaced"));
+on("closing", ({ code }) => (closedFor = code));
 for (const type of ["logged_in", "logged_out"]) on(type, () => (failures = 0));
 addEventListener("online", connect);
 document.addEventListener("visibilitychange", connect);

@@ -5,8 +5,8 @@ import { request } from "./socket.js";
 // No event says that a friend has started a game.
 const REFRESH_MS = 10000;
 
-/** `choices` has each argument's values, as in "challenge.level". */
-export const state = { nick: null, friends: [], blocked: [], topics: [], choices: {} };
+/** `choices` has each argument's values, as in "challenge.level". `farewell` says why the server ended a login. */
+export const state = { nick: null, friends: [], blocked: [], topics: [], lists: [], choices: {}, farewell: "" };
 
 async function refreshFriends() {
   const { friends, blocked } = await request("friends");
@@ -36,4 +36,4 @@ on("presence", ({ nick, online }) => {
 });
 on("friend_added", refreshFriends);
 on("friend_removed", refreshFriends);
-on("logged_out", () => Object.assign(state, { friends: [], blocked: [] }));
+on("logged_out", () => Object.assign(state, { friends: [], blocked: [], lists: [] }));

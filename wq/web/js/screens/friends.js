@@ -3,7 +3,7 @@ import { h, region } from "../dom.js";
 import { field, form, submitButton } from "../forms.js";
 import { t } from "../i18n.js";
 import { addFriend, shareBox } from "../links.js";
-import { button, card, empty, iconButton, list, who } from "../parts.js";
+import { button, card, empty, iconButton, link, list, who } from "../parts.js";
 import { relate, state, watchFriends } from "../state.js";
 import { challengeButton, status } from "./home.js";
 
@@ -31,7 +31,7 @@ function draw(view) {
   ]);
   watchFriends(view, () => lists.update(state.friends, state.blocked));
   return [
-    h("h1", t("title_friends")),
+    h(".heading", h("h1", t("title_friends")), link(t("title_classmates"), "classmates")),
     h(".columns", lists, card(t("add_by_nick"),
       form(({ nick }) => addFriend(nick.trim()),
         h(".inline", field(t("argument.nick"), "nick"), submitButton(t("add_friend")))),

@@ -5,16 +5,21 @@
 //   opensOn                 the events that open it, and come as `data`
 //   layout, isGame          see View
 import account from "./account.js";
+import classmates from "./classmates.js";
 import duel from "./duel.js";
 import dungeon from "./dungeon.js";
 import elsewhere from "./elsewhere.js";
 import friends from "./friends.js";
 import history from "./history.js";
 import home from "./home.js";
+import learn from "./learn.js";
+import practice from "./practice.js";
 import rankings from "./rankings.js";
 import result from "./result.js";
 import room from "./room.js";
 import rooms from "./rooms.js";
+import teaching from "../teach/index.js";
 import welcome from "./welcome.js";
 
-export default [home, friends, rankings, history, account, rooms, welcome, elsewhere, duel, result, room, dungeon];
+export default [home, learn, friends, rankings, history, ...teaching, account,
+  classmates, practice, rooms, welcome, elsewhere, duel, result, room, dungeon];

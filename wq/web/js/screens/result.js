@@ -1,10 +1,11 @@
-// A duel's result and review: just ended, or from the history.
+// The result and review of a duel or of practice: just ended, or from the history.
 import { h } from "../dom.js";
-import { t } from "../i18n.js";
+import { otherLanguage, t } from "../i18n.js";
 import { icon } from "../icons.js";
 import { challenge } from "../offers.js";
 import { button, card, figures, link, table, unseen, verdict, who } from "../parts.js";
 import { state } from "../state.js";
+import { practiceButton } from "./learn.js";
 
 const MARKS = { true: ["right", "check"], false: ["wrong", "cross"], null: ["unanswered", "dash"] };
 
@@ -18,22 +19,33 @@ const tally = player => card(null,
     h("b.score", player.points + player.bonus)),
   figures(...["right", "wrong", "unanswered"].map(name => [t(`label.${name}`), player[name]])));
 
-const reviewRow = ({ word, expected, answer, correct, opponent_correct }) => [
-  [h("b", { lang: "it" }, word), h("small", { lang: "en" }, expected)],
-  h(".marked", mark(correct), answer),
-  mark(opponent_correct),
-];
+const reviewCard = ({ players, review, language }) => card(t("review"), table(
+  ["word", "your_answer", ...(players ? ["opponent"] : [])].map(name => t(`label.${name}`)),
+  review.map(({ word, expected, answer, correct, opponent_correct }) => [
+    [h("b", { lang: otherLanguage(language) }, word), h("small", { lang: language }, expected)],
+    h(".marked", mark(correct), answer),
+    ...(players ? [mark(opponent_correct)] : []),
+  ])));
 
-function draw(view, { type, winner, players, review }) {
+function practiceHead({ type, review }) {
+  const [part, all] = [review.filter(word => word.correct).length, review.length];
+  const actions = type === "practice_ended"
+    ? [practiceButton("practise_more"), link(t("your_words"), "learn")]
+    : link(t("title_history"), "history");
+  return verdict(t("right_of", { part, all }), part === all, h(".row", actions));
+}
+
+function duelHead({ type, winner, players }) {
   const isWin = winner === state.nick;
   const actions = type === "duel_ended"
     ? [button(t("rematch"), () => challenge("rematch"), "primary"), link(t("home"), "home")]
     : link(t("title_history"), "history");
-  return h(".narrow",
+  return [
     verdict(winner ? t(isWin ? "won" : "won_by", { nick: winner }) : t("drawn"), isWin, h(".row", actions)),
     h(".columns.even", (players[0].nick === state.nick ? players : players.toReversed()).map(tally)),
-    card(t("review"), table(["word", "your_answer", "opponent"].map(name => t(`label.${name}`)),
-      review.map(reviewRow))));
+  ];
 }
+
+const draw = (view, game) => h(".narrow", (game.players ? duelHead : practiceHead)(game), reviewCard(game));
 
 export default { name: "result", draw };

@@ -4,7 +4,8 @@ import { t } from "../i18n.js";
 import { linkInAddress } from "../links.js";
 import { tiles } from "../parts.js";
 import { logIn } from "../session.js";
-import { request } from "../socket.js";
+import { Refusal, request } from "../socket.js";
+import { state } from "../state.js";
 import { languageSwitcher } from "./account.js";
 
 function draw() {
@@ -12,15 +13,30 @@ function draw() {
   let way = localStorage.returning ? "log_in" : "sign_up";
   const password = passwordField(t("argument.password"), "password");
   const submit = submitButton();
+  let hasCode = link.kind === "class";
+  const codeField = field(t("argument.code"), "code", { required: false, value: hasCode && link.value });
 
   function choose(chosen) {
     way = chosen;
+    codeField.hidden = !hasCode || way !== "sign_up";
     submit.textContent = t(`${way}_now`);
     password.querySelector("input").autocomplete = way === "sign_up" ? "new-password" : "current-password";
   }
 
-  async function enter({ nick, password, remember }) {
-    if (way === "sign_up") await request("register", { nick: nick.trim(), password });
+  function askForCode(error) {
+    if (error.code !== "code_required") throw error;
+    hasCode = true;
+    choose(way);
+    codeField.lastChild.focus();
+    throw new Refusal({ code: error.code, message: t("code_needed") });
+  }
+
+  async function enter({ nick, password, remember, code }) {
+    if (way === "sign_up") {
+      await request("register", { nick: nick.trim(), password, code: code.trim() || null }).catch(askForCode);
+      // Signing up with the code has answered the link.
+      if (link.kind === "class") history.replaceState(null, "", code.trim() ? "#classmates" : "#home");
+    }
     await logIn(nick.trim(), password, remember);
   }
 
@@ -28,11 +44,12 @@ function draw() {
   return h(".welcome",
     h(".hero.glazed", h("h1", tiles("WORD QUIZZLE", "en")), h("p", t("tagline"))),
     h(".stack",
+      state.farewell && h("p.greeting", { role: "alert" }, state.farewell),
       link && h("p.greeting", t(`greet_${link.kind}`, link)),
       switcher(t("title_account"), ["sign_up", "log_in"], way, choose, t),
       form(enter,
         field(t("argument.nick"), "nick", { autocomplete: "username", autofocus: matchMedia("(hover)").matches }),
-        password,
+        password, codeField,
         h("label.row", h("input", { type: "checkbox", name: "remember" }), t("argument.remember")),
         submit),
       languageSwitcher()));

@@ -5,7 +5,7 @@ import { percent, t, term } from "../i18n.js";
 import { shareBox } from "../links.js";
 import { tell } from "../notices.js";
 import { button, card, list, meter, table, verdict, who } from "../parts.js";
-import { describe, loadTopics, selectionMenus } from "../selection.js";
+import { describe, loadWordChoices, selectionMenus } from "../selection.js";
 import { request } from "../socket.js";
 import { countdown } from "../stage.js";
 import { onlineFriends, state, watchFriends } from "../state.js";
@@ -111,7 +111,7 @@ export function createLobby(view) {
     head.update(mode, ended ?? null);
     result.update(ended ?? null);
     standings.update(ended ? [] : players);
-    settings.update(room.settings, canEdit, state.topics);
+    settings.update(room.settings, canEdit, state.topics, state.lists);
     members.update(room.members, room.host, mode, canEdit);
     invitations.update(onlineFriends().filter(friend => !present(friend.nick)).map(({ nick }) => ({ nick })));
     share.update(room.room);
@@ -119,6 +119,6 @@ export function createLobby(view) {
   }
 
   watchFriends(view, () => update());
-  view.load(() => loadTopics().then(() => update()));
+  view.load(() => loadWordChoices().then(() => update()));
   return { clock, update, element: h(".narrow", head, result, standings, company, card(t("next_round"), settings)) };
 }
