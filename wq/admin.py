@@ -3,14 +3,17 @@
 import argparse
 import os
 import socket
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, get_args
 
 import msgspec
 
-from wq.services.admin.actions import AnyAction, Restore
+from wq.services.admin.actions import AnyAction, Restore, Teacher
 from wq.services.admin.door import Door, Outcome, Request, door_path
+from wq.services.store.folder import folder_lock
+from wq.services.store.interface import CannotOpenStore
 from wq.settings import Settings, add_flags, load_settings
 
 
@@ -18,13 +21,14 @@ def main(arguments: Sequence[str]) -> None:
     flags = vars(_parser().parse_args(arguments))
     settings = load_settings(flags, os.environ)
     action = flags["kind"](**{name: flags[name] for name in flags["kind"].__struct_fields__})
-    if isinstance(action, Restore):
-        settings.data_path.mkdir(mode=0o700, parents=True, exist_ok=True)
-    if not settings.data_path.is_dir():
-        raise SystemExit(f"wq admin: there is no data folder {settings.data_path}. Give the server's with --data-dir.")
-    outcome = _ask_server(settings, action)
-    if outcome is None:
-        outcome = _restore_alone(settings, action) if isinstance(action, Restore) else _act_alone(settings, action)
+    try:
+        if isinstance(action, Restore | Teacher):  # These may come before the first start.
+            settings.data_path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        elif not any((settings.data_path / name).exists() for name in ("lock", "snapshot.json")):
+            raise SystemExit(f"wq admin: {settings.data_path} has no data. Give the server's folder with --data-dir.")
+        outcome = _ask_server(settings, action) or _without_server(settings, action)
+    except OSError as error:
+        raise SystemExit(f"wq admin: {error}") from error
     if not outcome.succeeded:
         raise SystemExit(f"wq admin: {outcome.text}")
     print(outcome.text)
@@ -59,15 +63,12 @@ def _absolute(path: str) -> str:
 
 
 def _ask_server(settings: Settings, action: AnyAction) -> Outcome | None:
-    """None if no server runs. One that was killed leaves its door file behind."""
-    try:
-        door = msgspec.json.decode(door_path(settings.data_path).read_bytes(), type=Door)
-        connection = socket.create_connection(("127.0.0.1", door.port))
-    except (FileNotFoundError, ConnectionRefusedError):
+    """None if no server runs. One that was killed leaves its door file, whose port may now be another program's."""
+    path = door_path(settings.data_path)
+    if not (path.exists() and _is_locked(settings.data_path)):
         return None
-    except OSError as error:
-        raise SystemExit(f"wq admin: {error}. Run it as the server's user.") from error
-    with connection, connection.makefile("rb") as replies:
+    door = msgspec.json.decode(path.read_bytes(), type=Door)
+    with socket.create_connection(("127.0.0.1", door.port)) as connection, connection.makefile("rb") as replies:
         connection.sendall(msgspec.json.encode(Request(door.key, action)) + b"\n")
         try:
             return msgspec.json.decode(replies.readline(), type=Outcome)
@@ -75,17 +76,31 @@ def _ask_server(settings: Settings, action: AnyAction) -> Outcome | None:
             return Outcome(False, "The server stopped before it replied.")
 
 
-def _restore_alone(settings: Settings, action: Restore) -> Outcome:
+def _is_locked(data_path: Path) -> bool:
+    try:
+        with folder_lock(data_path):
+            return False
+    except TimeoutError:
+        return True
+
+
+def _without_server(settings: Settings, action: AnyAction) -> Outcome:
+    if settings.data_path.stat().st_uid != os.geteuid():
+        return Outcome(False, f"Run this as the owner of {settings.data_path}, or the server could not read its files.")
+    print("No server is running on this folder.", file=sys.stderr)
+    return _restore_alone(settings.data_path, action) if isinstance(action, Restore) else _act_alone(settings, action)
+
+
+def _restore_alone(data_path: Path, action: Restore) -> Outcome:
     """Without opening the store, which may be what is wrong."""
     from wq.services.admin.operator import restored_text
-    from wq.services.store.backups import swap_in, unpacked
-    from wq.services.store.folder import folder_lock
-    from wq.services.store.interface import CannotOpenStore
+    from wq.services.store.backups import swap_in, unpack
 
     try:
-        with folder_lock(settings.data_path), unpacked(Path(action.path), settings.data_path) as staged:
-            return Outcome(True, restored_text(swap_in(staged, settings.data_path)))
-    except (CannotOpenStore, OSError) as error:
+        with folder_lock(data_path):
+            unpack(Path(action.path), data_path)
+            return Outcome(True, restored_text(swap_in(data_path)))
+    except CannotOpenStore as error:
         return Outcome(False, str(error))
 
 
@@ -98,12 +113,12 @@ def _act_alone(settings: Settings, action: AnyAction) -> Outcome:
 
     reactor: Any = installed
     service = WordQuizzle(settings, reactor, listens=False)
-    outcomes = [Outcome(False, "It failed.")]
+    outcomes = [Outcome(False, "It was interrupted.")]
 
     async def act() -> None:
         service.startService()
         try:
-            outcomes.append(await outcome_of(service.server.operator, Request("", action)))
+            outcomes.append(await outcome_of(service.server.operator, action))
         finally:
             await service.stopService()
             reactor.stop()

@@ -1,7 +1,7 @@
 from twisted.trial.unittest import SynchronousTestCase
 
 from tests.support.world import World
-from wq.services.guessing import FREE_ATTEMPTS
+from wq.services.guessing import GUESSES
 from wq.services.tokens import TOKEN_SECONDS
 
 
@@ -109,15 +109,19 @@ class AccountTests(SynchronousTestCase):
 
     def test_guessing_is_slowed_but_not_for_the_owner_elsewhere(self):
         self.peer.ok("register", nick="anna", password="secret")
-        codes = [self.world.json().error("login", nick="anna", password="x") for _ in range(FREE_ATTEMPTS + 1)]
-        self.assertEqual(codes, ["bad_credentials"] * FREE_ATTEMPTS + ["rate_limited"])
+        for _ in range(GUESSES.free):
+            self.assertEqual(self.world.json().error("login", nick="anna", password="x"), "bad_credentials")
+        self.peer.send("login", nick="anna", password="x")
         self.assertEqual(self.world.json("127.0.0.2").log_in("anna")["nick"], "anna")
+        self.assertEqual(self.peer.replies(), [])
         self.world.clock.advance(1)
-        self.assertEqual(self.peer.error("login", nick="anna", password="x"), "bad_credentials")
+        self.assertEqual(self.peer.replies()[0]["code"], "bad_credentials")
 
     def test_a_clock_that_is_set_back_does_not_lock_the_owner_out(self):
         self.peer.ok("register", nick="anna", password="secret")
-        for _ in range(FREE_ATTEMPTS):
+        for _ in range(GUESSES.free):
             self.peer.error("login", nick="anna", password="x")
         self.world.clock.advance(-3600)
-        self.assertEqual(self.peer.log_in("anna")["nick"], "anna")
+        self.peer.send("login", nick="anna", password="secret")
+        self.world.clock.advance(1)
+        self.assertEqual(self.peer.replies()[0]["nick"], "anna")

@@ -103,7 +103,8 @@ class Lobby(SynchronousTestCase):
                 bob.ok("challenge", nick="anna")
                 anna.screen()
                 arguments = ["secret" if each.secret else "bob" for each in row.arguments if each.required]
-                self.assertRegex(anna.say(" ".join([row.name, *arguments])), r"\A[^{}]+\n\Z")
+                screen = anna.say(" ".join([row.name, *arguments]))
+                self.assertRegex(screen, r'"nick": "anna"' if row.name == "export" else r"\A[^{}]+\n\Z")
 
     @given(
         st.sampled_from(["", "help ", "add_friend ", "challenge ", "challenge bob ", "block "]),

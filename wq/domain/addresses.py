@@ -31,7 +31,7 @@ def behind_proxies(peer: str, forwarded_for: str, proxies: Networks) -> str:
         if not is_within(peer, proxies):
             break
         try:
-            peer = str(ip_address(claimed.strip()))
+            peer = str(_parsed(claimed.strip()))
         except ValueError:
             break
     return peer

@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from twisted.internet.interfaces import IReactorTime
-from twisted.internet.protocol import Protocol
+from twisted.internet.protocol import Protocol, connectionDone
 from twisted.internet.task import LoopingCall
 
 from wq.domain.addresses import Networks, is_within, origin_of
@@ -22,14 +22,14 @@ def connections_possible(wanted: int) -> int:
     """Raises this process's limit on open files as far as is needed and allowed."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     needed = wanted + SPARE_DESCRIPTORS
-    if soft != resource.RLIM_INFINITY and soft < needed:
-        with suppress(ValueError, OSError):
-            resource.setrlimit(
-                resource.RLIMIT_NOFILE, (needed if hard == resource.RLIM_INFINITY else min(needed, hard), hard)
-            )
-        soft = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
-        return max(soft // 2, soft - SPARE_DESCRIPTORS)
-    return wanted
+    if soft == resource.RLIM_INFINITY or soft >= needed:
+        return wanted
+    with suppress(ValueError, OSError):
+        resource.setrlimit(
+            resource.RLIMIT_NOFILE, (needed if hard == resource.RLIM_INFINITY else min(needed, hard), hard)
+        )
+    soft = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
+    return min(wanted, max(soft // 2, soft - SPARE_DESCRIPTORS))
 
 
 class Gate:
@@ -42,7 +42,7 @@ class Gate:
         self, clock: IReactorTime, most: int, most_per_origin: int, shared: Networks, login_seconds: float
     ) -> None:
         self.count = self.refused = 0
-        self._most, self._most_per_origin, self._shared = most, most_per_origin, shared
+        self.most, self._most_per_origin, self._shared = most, most_per_origin, shared
         self._by_origin: Counter[str] = Counter()
         self._shares: list[dict[Any, bool]] = [{} for _ in range(_SHARES)]
         self._turn, self._turn_seconds = 0, login_seconds / _SHARES
@@ -51,7 +51,7 @@ class Gate:
 
     def has_room_for(self, address: str) -> bool:
         is_crowd = self._by_origin[origin_of(address)] >= self._most_per_origin and not is_within(address, self._shared)
-        is_full = self.count >= self._most or is_crowd
+        is_full = self.count >= self.most or is_crowd
         self.refused += is_full
         return not is_full
 
@@ -94,15 +94,18 @@ class Apology(Protocol):
         self._message = message
 
     def connectionMade(self) -> None:
+        """It closes at once, or a burst of them would use up the spare descriptors and others' room."""
         self.transport.write(self._message)
-        self.transport.loseConnection()
+        self.transport.flush()
+        self.transport.connectionLost(connectionDone)
 
 
 class Guarded:
     """A factory behind the gate."""
 
     def __init__(self, gate: Gate, factory: Any, apology: bytes) -> None:
-        self._gate, self._factory, self._apology = gate, factory, apology
+        self._gate, self._factory = gate, factory
+        self._apology = b"" if hasattr(factory, "wrappedFactory") else apology  # TLS would cost a handshake.
         self.doStart: Callable[[], None] = factory.doStart
         self.doStop: Callable[[], None] = factory.doStop
 

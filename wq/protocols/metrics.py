@@ -29,6 +29,7 @@ class Metrics(Resource, Collector):
     def collect(self) -> Iterator[Metric]:
         server = self._server
         yield GaugeMetricFamily("wq_connections", "Open TCP connections", self._gate.count)
+        yield GaugeMetricFamily("wq_connections_limit", "The most that may be open", self._gate.most)
         yield CounterMetricFamily("wq_connections_refused", "Connections refused at a limit", self._gate.refused)
         yield GaugeMetricFamily("wq_players_online", "Players logged in", len(server.players))
         yield GaugeMetricFamily(

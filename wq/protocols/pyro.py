@@ -7,7 +7,8 @@ frames the same messages on the reactor and understands only a handshake, a ping
 from typing import Any
 
 from Pyro5 import errors, protocol
-from twisted.internet.protocol import Factory, Protocol
+from twisted.internet.protocol import Factory, Protocol, connectionDone
+from twisted.python.failure import Failure
 
 from wq.catalogue import explain
 from wq.domain.events import Event
@@ -35,6 +36,9 @@ class PyroProtocol(Protocol):
         while not self._is_held and not self.transport.disconnecting and self._take_message():
             pass
         self._is_receiving = False
+
+    def connectionLost(self, reason: Failure = connectionDone) -> None:
+        self._session.lost()
 
     def reply(self, outcome: Reply | Refusal, tag: Any) -> None:
         result = {"code": "ok"}

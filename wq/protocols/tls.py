@@ -15,6 +15,9 @@ _CERTIFICATE = re.compile(rb"-----BEGIN CERTIFICATE-----.+?-----END CERTIFICATE-
 
 def tls_options(certificate_file: str, key_file: str) -> Any:
     """The certificate's file may go on with its chain."""
+    if not (certificate_file and key_file):
+        missing, given = ("WQ_TLS_KEY", "certificate") if certificate_file else ("WQ_TLS_CERT", "key")
+        raise BadSetting(missing, f"TLS needs this as well as the {given}")
     try:
         own, *chain = map(
             ssl.Certificate.loadPEM, _CERTIFICATE.findall(Path(certificate_file).expanduser().read_bytes())
@@ -33,6 +36,4 @@ def tls_options(certificate_file: str, key_file: str) -> Any:
 
 
 def encrypted(factory: Any, options: Any) -> Any:
-    wrapped = TLSMemoryBIOFactory(options, False, factory)
-    wrapped.noisy = False
-    return wrapped
+    return TLSMemoryBIOFactory(options, False, factory)

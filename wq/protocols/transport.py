@@ -16,8 +16,8 @@ from wq.protocols.gate import Gate
 LARGEST_BACKLOG = 2**20
 """Bytes queued for a peer that does not read, beyond the kernel's buffers, before it is dropped."""
 
-# A silent peer is probed after 30 s, and given up 30 s later.
-_LIVENESS = {"TCP_KEEPIDLE": 30, "TCP_KEEPINTVL": 10, "TCP_KEEPCNT": 3, "TCP_USER_TIMEOUT": 60_000}
+# A dead peer is given up after 30 s. Writing to it just before then starts those 30 s again, once.
+_LIVENESS = {"TCP_KEEPIDLE": 15, "TCP_KEEPINTVL": 5, "TCP_KEEPCNT": 3, "TCP_USER_TIMEOUT": 30_000}
 
 
 class BatchingConnection(tcp.Server):

@@ -49,7 +49,7 @@ class Accounts:
         if await self._store.account(nick):
             raise Refusal("nick_taken", nick=nick)
         if self._sign_ups:
-            await self._sign_ups.attempt(origin_of(session.address))
+            await self._sign_ups.attempt(origin_of(session.address), session)
         await self._store.create_account(nick, await self._passwords.hash(command.password))
         if classroom:
             await self._store.join_class(nick, classroom)
@@ -109,7 +109,7 @@ class Accounts:
         account = await self._store.account(nick)
         if account is not None:
             guesser = account.nick, origin_of(session.address)
-            await self._guesses.attempt(guesser)
+            await self._guesses.attempt(guesser, session)
             if await self._passwords.matches(account.password_hash, password):
                 self._guesses.forget(guesser)
                 return account

@@ -4,15 +4,17 @@ from typing import Any
 
 import msgspec
 from attrs import frozen
+from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
 from wq.domain.accounts import Account
 from wq.domain.commands import DeleteAccount, Export
+from wq.domain.events import FriendRemoved
 from wq.domain.practice.deck import Deck
 from wq.domain.refusal import require_within
 from wq.domain.replies import OK, Exported, Reply
 from wq.domain.results import Result
-from wq.domain.school.desk import Desk, teacher_of
+from wq.domain.school.desk import Desk
 from wq.services.accounts import Accounts
 from wq.services.lookups import own_account
 from wq.services.matches import Matches
@@ -21,6 +23,7 @@ from wq.services.school.classes import Classes
 from wq.services.school.lists import OwnLists
 from wq.services.session import Session, handles
 from wq.services.store.interface import Store
+from wq.services.turns import in_turns
 
 GAMES_A_PAGE = 200
 MOST_PAGES = 500
@@ -30,6 +33,7 @@ _log = Logger()
 
 @frozen
 class Privacy:
+    _clock: IReactorTime
     _store: Store
     _players: Players
     _matches: Matches
@@ -45,17 +49,19 @@ class Privacy:
     async def export(self, account: Account, skipped: int, count: int) -> Exported:
         """Without secrets, and without what other players typed."""
         nick, games = account.nick, await self._store.history(account.nick, skipped + count + 1)
-        data: dict[str, Any] = {"games": [_as_seen_by(nick, game) for game in games[skipped : skipped + count]]}
+        data: dict[str, Any] = {}
         if not skipped:
             data |= {
                 name: getattr(account, name)
-                for name in ("nick", "friends", "blocked", "totals", "teacher", "created_by", "classes")
+                for name in ("nick", "friends", "blocked", "totals", "teacher", "created_by", "classes", "banned")
             }
             data |= {
                 "practice": await self._store.document(Deck, nick),
                 "teaching": await self._store.document(Desk, nick),
             }
-        return Exported(msgspec.to_builtins(data), more=len(games) > skipped + count)
+        page = in_turns(self._clock, games[skipped : skipped + count], GAMES_A_PAGE)
+        data = msgspec.to_builtins(data) | {"games": [_as_seen_by(nick, game) async for game in page]}
+        return Exported(data, more=len(games) > skipped + count)
 
     @handles(DeleteAccount)
     async def delete_own(self, session: Session, command: DeleteAccount) -> Reply:
@@ -79,14 +85,23 @@ class Privacy:
             for own in desk.lists.values():
                 await self._lists.discard(own.contents)
             await store.update_document(Desk, nick, lambda _: None)
-        for teacher in set(map(teacher_of, account.classes)):
-            await store.update_document(Desk, teacher, lambda desk: desk and desk.forgetting(nick))
+        await self._clear_from_desks(nick)
         await store.update_document(Deck, nick, lambda _: None)
         await store.delete_account(nick)
         self._players.expel(nick, "account_deleted")
+        for friend in account.friends:
+            self._players.tell(friend, FriendRemoved(nick))
         _log.info("An account was deleted")
+
+    async def _clear_from_desks(self, nick: str) -> None:
+        """All of them, since a class also names those who were removed from it."""
+        for teacher in await self._store.document_keys(Desk):
+            desk = await self._store.document(Desk, teacher) or Desk()
+            if any(nick in each.extra_time or nick in each.removed for each in desk.classes.values()):
+                await self._store.update_document(Desk, teacher, lambda desk: desk and desk.forgetting(nick))
 
 
 def _as_seen_by(nick: str, game: Result) -> dict[str, Any]:
     duel = game.duel_of(nick)
-    return {**msgspec.to_builtins(game.recap(nick)), "words": duel.review(nick) if duel else list(game.attempts(nick))}
+    words = duel.review(nick) if duel else list(game.attempts(nick))
+    return {**msgspec.to_builtins(game.recap(nick)), "words": msgspec.to_builtins(words)}

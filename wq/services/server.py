@@ -91,7 +91,7 @@ class Server:
         self.accounts = Accounts(
             clock, store, passwords, guesses, sign_ups, players, pushes, matches, classes, settings.registration
         )
-        privacy = Privacy(store, players, matches, self.accounts, classes, self.lists)
+        privacy = Privacy(clock, store, players, matches, self.accounts, classes, self.lists)
         self.operator = Operator(clock, settings.data_path, store, players, matches, pupils, privacy)
         services = [
             *(self.accounts, Friendships(store, players, matches, challenges), Records(store), Manners(store)),

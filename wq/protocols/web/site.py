@@ -49,6 +49,10 @@ class Pages(server.Site):
     async def may_upload(self, request: Request) -> None:
         raise Refusal("not_teacher")
 
+    def acceptableProtocols(self) -> list[bytes]:
+        """Twisted would offer TLS clients HTTP/2 if `h2` happened to be installed."""
+        return [b"http/1.1"]
+
     def getResourceFor(self, request: Any) -> Any:
         return self._pages.get(request.path, self._not_found)
 

@@ -118,9 +118,9 @@ class WebSocket(Protocol):
             self.transport.write(farewell)
             if hasattr(self.transport, "wrappedProtocol"):  # TLS has no half-close, and a closing handshake of its own.
                 self.transport.loseConnection()
-                return
-            self.transport.flush()
-            self.transport.loseWriteConnection()
+            else:
+                self.transport.flush()
+                self.transport.loseWriteConnection()
             self.transport.resumeProducing()
             self._end_session()
 

@@ -122,6 +122,7 @@ class AccountDeleted(_OfAccount):
             if other.created_by == self.nick:  # It stays a school account, but no namesake inherits it.
                 state.update(other.nick, created_by=ERASED)
         del state.accounts[nick_key(self.nick)]
+        state.has_leftovers = True
 
 
 class MembershipSet(_OfAccount):

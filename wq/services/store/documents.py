@@ -49,6 +49,10 @@ class DocumentFiles:
         with self._changing:
             yield sorted(self._folder.glob("*.json"))
 
+    def keys(self, kind: type[D]) -> list[str]:
+        with self._changing:
+            return [_read(path).key for path in self._folder.glob(f"{kind.kind}-*.json")]
+
     def __iter__(self) -> Iterator[StoredDocument]:
         return map(_read, sorted(self._folder.glob("*.json")))
 

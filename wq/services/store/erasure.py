@@ -14,6 +14,7 @@ from wq.services.store.history import lines_without
 
 
 def erase(history: Path, nick: str, newest: int | None) -> None:
+    finish_erasure(history)
     lines = [(offset, line.decode()) for offset, line in lines_without(history, nick, newest)]
     if lines:
         replace_file(_plan_path(history), [seal(msgspec.json.encode(lines))[0]])

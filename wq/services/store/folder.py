@@ -20,6 +20,9 @@ from wq.services.store.snapshot import Snapshot, read_snapshot, write_snapshot
 from wq.services.store.state import State, StoredAccount
 from wq.services.store.watermark import Watermark, check_watermark
 
+STAGING = "restoring"
+"""The folder in which a backup waits to be swapped in."""
+
 
 def folder_lock(path: Path) -> filelock.BaseFileLock:
     return filelock.FileLock(path / "lock", blocking=False, mode=0o600, thread_local=False)
@@ -46,7 +49,9 @@ class DataFolder:
                 on_failure.enter_context(self._lock)
                 if self._is_unused():
                     self._create()
-                self._open_for_writing(self._load(), on_failure)
+                first_journal, end = self._load()
+                self._open_for_writing(end, on_failure)
+                self._remove_journals_before(first_journal)  # They may hold an account that was deleted.
                 on_failure.pop_all()
         except filelock.Timeout:
             raise CannotOpenStore(f"{path} is in use by another server") from None
@@ -72,8 +77,7 @@ class DataFolder:
         return list(islice(takewhile(lambda result: result.id != after, results), count))
 
     def erase(self, account: StoredAccount) -> None:
-        with self.documents.unchanging():  # Which also keeps a backup from copying half a line.
-            erase(self._history_path, account.nick, account.last_game)
+        erase(self._history_path, account.nick, account.last_game)
 
     def next_journal(self) -> JournalEnd:
         """Send later commits to a new journal, and return its start."""
@@ -87,9 +91,7 @@ class DataFolder:
         """Safe to run beside commits."""
         write_snapshot(self._snapshot_path, snapshot)
         self.snapshot_size = self._snapshot_path.stat().st_size
-        for number in journal_numbers(self.path):
-            if number < snapshot.journal:
-                journal_path(self.path, number).unlink()
+        self._remove_journals_before(snapshot.journal)
 
     def close(self) -> None:
         with suppress(OSError):
@@ -118,9 +120,14 @@ class DataFolder:
         self._journal.file.clear_debris()
         self._history.clear_debris()
 
+    def _remove_journals_before(self, first: int) -> None:
+        for number in journal_numbers(self.path):
+            if number < first:
+                journal_path(self.path, number).unlink()
+
     def _is_unused(self) -> bool:
-        """Also true after a crash in the middle of `_create`."""
-        if self._snapshot_path.exists() or self._watermark_path.exists():
+        """Also true after a crash in the middle of `_create`, but not of a restore."""
+        if self._snapshot_path.exists() or self._watermark_path.exists() or (self.path / STAGING).exists():
             return False
         if journal_numbers(self.path) not in ([], [1]):
             return False
@@ -135,7 +142,8 @@ class DataFolder:
         sync_folder(self.path)
         write_snapshot(self._snapshot_path, Snapshot.of(State(), journal=1, seed=0))
 
-    def _load(self) -> JournalEnd:
+    def _load(self) -> tuple[int, JournalEnd]:
+        """The number of the first journal that counts, and the end of the last."""
         try:
             snapshot = read_snapshot(self._snapshot_path)
             self.state, self.snapshot_size = snapshot.state(), self._snapshot_path.stat().st_size
@@ -145,7 +153,7 @@ class DataFolder:
             check_history(self._history_path, self.state.history_size)
         except FileNotFoundError as error:
             raise Damage(Path(error.filename), "is missing") from error
-        return end
+        return snapshot.journal, end
 
     def _open_for_writing(self, end: JournalEnd, on_failure: ExitStack) -> None:
         journals = [journal_path(self.path, number) for number in journal_numbers(self.path)]

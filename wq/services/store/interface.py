@@ -48,7 +48,8 @@ class Store(Protocol):
     async def set_banned(self, nick: str, banned: bool) -> None:
         """A ban ends the account's tokens."""
 
-    async def remove_score(self, nick: str, game: str) -> None: ...
+    async def remove_score(self, nick: str, game: str) -> None:
+        """The totals of that game start again. Past games stay in the history."""
 
     async def backup(self, path: Path) -> None:
         """Refuses with `backup_failed`."""
@@ -96,6 +97,8 @@ class Store(Protocol):
 
     async def document(self, kind: type[D], key: str) -> D | None:
         """A copy of its own for the caller."""
+
+    async def document_keys(self, kind: type[D]) -> Sequence[str]: ...
 
     async def update_document(self, kind: type[D], key: str, change: Callable[[D | None], D | None]) -> D | None:
         """Atomically replace a document by what `change` makes of it, off the reactor. None is no document."""

@@ -1,11 +1,10 @@
 """The store that needs no database: state in memory, and JSON files written off the reactor."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import ExitStack
 from pathlib import Path
 from typing import TypeVar
 
-from twisted.internet.defer import Deferred, succeed
+from twisted.internet.defer import Deferred, DeferredLock, succeed
 from twisted.logger import Logger
 
 from wq.domain.accounts import Account, Token
@@ -13,7 +12,7 @@ from wq.domain.nicks import nick_key
 from wq.domain.refusal import Refusal
 from wq.domain.results import Result
 from wq.services.store import changes
-from wq.services.store.backups import swap_in, unpacked, write_backup
+from wq.services.store.backups import swap_in, unpack, write_backup
 from wq.services.store.batch import Outcome
 from wq.services.store.changes import Change, unknown_among
 from wq.services.store.disk import Damage
@@ -52,14 +51,14 @@ class JsonStore:
         self._writing: Deferred[None] = succeed(None)
         self._compacting: Deferred[None] = succeed(None)
         self._spare = spare or read
-        self._is_writing = self._is_closed = self._holds_erased_data = False
+        self._upkeep = DeferredLock()
+        """One backup, restore or deletion at a time, since each works on the whole folder."""
+        self._is_writing = self._is_closed = False
 
     async def close(self) -> None:
         """Finish what was asked for, then free the folder."""
-        self._is_closed = True
-        await self._writing
-        await self._compacting
-        self._folder.close()
+        async with self._upkeep:
+            await self._close()
 
     async def account(self, nick: str) -> Account | None:
         return self._state.accounts.get(nick_key(nick))
@@ -84,7 +83,9 @@ class JsonStore:
         return await self.accounts(found[:most])
 
     async def delete_account(self, nick: str) -> None:
-        await self._commit(changes.AccountDeleted(nick))
+        async with self._upkeep:
+            await self._commit(changes.AccountDeleted(nick))
+            await self._compacting
 
     async def set_banned(self, nick: str, banned: bool) -> None:
         await self._commit(changes.BanSet(nick, banned))
@@ -93,27 +94,29 @@ class JsonStore:
         await self._commit(changes.ScoreRemoved(nick, game))
 
     async def backup(self, path: Path) -> None:
-        try:
-            await self._spare(write_backup, self._folder, Snapshot.of(self._state, journal=1, seed=0), path)
-        except OSError as error:
-            raise Refusal("backup_failed", problem=f"{error.filename or path}: {error.strerror}") from error
+        async with self._upkeep:
+            self._require_open()
+            try:
+                await self._spare(write_backup, self._folder, Snapshot.of(self._state, journal=1, seed=0), path)
+            except OSError as error:
+                raise Refusal("backup_failed", problem=f"{path} cannot be written: {error.strerror}") from error
 
     async def restore(self, path: Path, clear: Callable[[], None]) -> Path:
-        data_path, staging = self._folder.path, ExitStack()
-        try:
-            staged = await self._spare(staging.enter_context, unpacked(path, data_path))
-        except (CannotOpenStore, OSError) as error:
-            raise Refusal("backup_failed", problem=error) from error
-        clear()
-        await self.close()
-        try:
-            replaced = await self._read(swap_in, staged, data_path)
-        finally:
-            await self._spare(staging.close)
-            self._folder = await self._read(DataFolder, data_path)
-            self._state, self._is_closed = self._folder.state, False
+        async with self._upkeep:
+            self._require_open()
+            data_path = self._folder.path
+            try:
+                await self._spare(unpack, path, data_path)
+            except CannotOpenStore as error:
+                raise Refusal("backup_failed", problem=error) from error
             clear()
-        return replaced
+            await self._close()
+            try:
+                return await self._read(swap_in, data_path)
+            finally:
+                self._folder = await self._read(DataFolder, data_path)
+                self._state, self._is_closed = self._folder.state, False
+                clear()
 
     async def set_teacher(self, nick: str, teacher: bool) -> None:
         await self._commit(changes.TeacherSet(nick, teacher))
@@ -158,9 +161,11 @@ class JsonStore:
     async def document(self, kind: type[D], key: str) -> D | None:
         return await _unless_broken(self._read(self._folder.documents.read, kind, key))
 
+    async def document_keys(self, kind: type[D]) -> Sequence[str]:
+        return await _unless_broken(self._read(self._folder.documents.keys, kind))
+
     async def update_document(self, kind: type[D], key: str, change: Callable[[D | None], D | None]) -> D | None:
-        if self._is_closed:
-            raise Refusal("server_stopping")
+        self._require_open()
         return await _unless_broken(self._read(self._folder.documents.update, kind, key, change), variant="")
 
     async def translations(self, words: Iterable[str]) -> Mapping[str, Sequence[str]]:
@@ -170,9 +175,18 @@ class JsonStore:
     async def remember_translations(self, word: str, translations: Sequence[str]) -> None:
         await self._commit(changes.Translated(word, tuple(translations)))
 
-    async def _commit(self, item: Change | Result) -> None:
+    async def _close(self) -> None:
+        self._is_closed = True
+        await self._writing
+        await self._compacting
+        self._folder.close()
+
+    def _require_open(self) -> None:
         if self._is_closed:
             raise Refusal("server_stopping")
+
+    async def _commit(self, item: Change | Result) -> None:
+        self._require_open()
         if refusal := unknown_among(item.nicks(), self._state):
             raise refusal
         if isinstance(item, Change) and (refusal := item.refusal(self._state)):
@@ -193,7 +207,6 @@ class JsonStore:
             try:
                 if isinstance(first := batch[0][0], changes.AccountDeleted) and self._state.is_registered(first.nick):
                     await self._read(self._folder.erase, self._state[first.nick])
-                    self._holds_erased_data = True
                 outcomes = await self._write(self._folder.commit, [item for item, _ in batch])
             except Exception as error:
                 _log.error("Cannot save {count} changes: {error!r}", count=len(batch), error=error)
@@ -223,9 +236,11 @@ class JsonStore:
     async def _compact_if_due(self) -> None:
         """The threshold grows with the snapshot, which keeps the cost of a write the same at any size."""
         threshold = max(self._compact_from, self._folder.snapshot_size // 4)
-        if (self._folder.journal_size < threshold and not self._holds_erased_data) or not self._compacting.called:
+        if self._state.has_leftovers:
+            self._state.has_leftovers = False
+            await self._compacting
+        elif self._folder.journal_size < threshold or not self._compacting.called:
             return
-        self._holds_erased_data = False
         try:
             start = await self._write(self._folder.next_journal)
         except OSError as error:

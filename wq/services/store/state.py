@@ -30,6 +30,9 @@ class State:
     referring: set[str] = Factory(set)
     """The nicks of accounts that name another one in `blocked` or `created_by`, or once did."""
 
+    has_leftovers: bool = False
+    """The snapshot or a journal still has an account that was deleted."""
+
     def __attrs_post_init__(self) -> None:
         self.referring.update(each.nick for each in self.accounts.values() if each.blocked or each.created_by)
         for account in filter(attrgetter("classes"), self.accounts.values()):
