@@ -90,7 +90,7 @@ class Lobby(SynchronousTestCase):
 
     def test_a_challenge_is_shown_once_with_how_to_answer_it(self):
         self.bob.ok("challenge", nick="anna")
-        self.assertEqual(self.anna.screen(), "bob challenges you! Within 20 s: accept bob, or decline bob\n")
+        self.assertEqual(self.anna.screen(), "bob challenges you! Within 20 s: /accept bob, or /decline bob\n")
         self.world.clock.advance(20)
         self.assertEqual(self.anna.screen(), "The challenge with bob expired.\n")
 

@@ -4,6 +4,7 @@ from twisted.trial.unittest import SynchronousTestCase
 
 from wq.domain import commands
 from wq.domain.commands import Answer, Challenge, History, Lang, Login
+from wq.domain.practice.messages import Practice
 from wq.domain.refusal import Refusal
 from wq.domain.vocabulary import BY_NAME
 from wq.text.parsing import as_edited, parse
@@ -42,6 +43,24 @@ class Parsing(SynchronousTestCase):
     def test_optional_arguments_go_in_any_order_or_by_name(self):
         for rest in ("easy food", "food EASY", "facile food", "topic=food level=easy"):
             self.assertEqual(command(f"challenge bob {rest}"), Challenge("bob", "easy", topic="food"))
+
+    def test_a_strength_a_list_and_the_direction_go_anywhere_too(self):
+        for rest in (
+            "hard weak food Unit1 reverse",
+            "INVERSO debole food difficile Unit1",
+            "LIST=Unit1 reverse=true food strength=weak hard",
+        ):
+            self.assertEqual(command(f"challenge bot {rest}"), Challenge("bot", "hard", "weak", "food", "Unit1", True))
+        self.assertEqual(command("esercitati inverso"), Practice(reverse=True))
+        self.assertEqual(command("quick list=reverse"), commands.Quick(list="reverse"))
+        self.assertEqual(command("challenge reverse"), Challenge("reverse"))
+
+    def test_a_named_argument_that_does_not_fit_is_misuse(self):
+        for rest in ("level=steep", "list=", "colour=red", "reverse=maybe", "list=a list=b", "food unit1 more"):
+            self.assertIn("[LIST] [reverse]", self.assertRaises(Refusal, parse, f"practice {rest}").details["usage"])
+
+    def test_a_join_code_is_no_part_of_the_password(self):
+        self.assertEqual(command("register anna two words code=AB12"), commands.Register("anna", "two words", "AB12"))
 
     def test_numbers_and_languages_are_converted(self):
         self.assertEqual(command("history 3"), History(3))

@@ -8,7 +8,6 @@ from attrs import frozen
 
 from wq.domain.commands import Answer
 from wq.domain.duel import Duel, DuelRules
-from wq.domain.events import Event
 from wq.domain.game import Mail
 from wq.domain.nicks import BOT
 from wq.domain.replies import Reply
@@ -41,11 +40,11 @@ class BotDuel(Duel):
     ) -> None:
         super().__init__(id, rules, nick, BOT, selection)
         self.players = (nick,)
-        self._bot, self._nick, self._random = strength, nick, random
+        self._bot, self._skill, self._nick, self._random = strength, _SKILLS[strength], nick, random
         self._plan: deque[tuple[float, str]] = deque()
 
     def start(self, entries: Sequence[Entry], now: float) -> Mail:
-        at, skill = now, _SKILLS[self._bot or "average"]
+        at, skill = now, self._skill
         for entry in entries:
             knows = self._random.random() < min(0.98, skill.knows + _EASE[entry.level])
             thinking = skill.thinking_seconds * self._random.lognormvariate(0, 0.3) * (1 if knows else _HESITATION)
@@ -65,14 +64,14 @@ class BotDuel(Duel):
         return self._then_the_bot(super().leave(nick, now), now)
 
     def _then_the_bot(self, mail: Mail, now: float) -> Mail:
-        more: list[tuple[str, Event]] = [*mail]
+        more = [*mail]
         person, bot = self._seats[self._nick], self._seats[BOT]
         while self._plan and not bot.done and (person.done or self._plan[0][0] <= now):
             at, text = self._plan.popleft()
             more += super().play(BOT, Answer(text), min(at, now))[1]
         bot.done = bot.done or (bool(self._entries) and not self._plan)
         self._reconsider(now)
-        return [each for each in more if each[0] != BOT]
+        return more
 
     def _reconsider(self, now: float) -> None:
         super()._reconsider(now)

@@ -8,6 +8,7 @@ from attrs import Factory, define, frozen
 from wq.domain.commands import Answer
 from wq.domain.events import DuelEnded, DuelStarted, Event, OpponentBack, OpponentLeft, Progress
 from wq.domain.game import Game, Mail
+from wq.domain.nicks import BOT
 from wq.domain.refusal import Refusal
 from wq.domain.replies import Reply, Verdict
 from wq.domain.results import DuelResult, DuelSheet, DuelTally
@@ -49,6 +50,10 @@ class _Seat:
     has_left: bool = False
     gone_at: float | None = None
 
+    @property
+    def listens(self) -> bool:
+        return not self.has_left and self.nick != BOT
+
 
 class Duel(Game):
     """Holds both players from the acceptance on. The clock runs from `start`, once the words are ready.
@@ -73,7 +78,7 @@ class Duel(Game):
         self._entries = entries
         for seat in self._seats.values():
             seat.ends = now + self._rules.seconds_for(seat.nick)
-        mail = [(nick, self._position(seat, now)) for nick, seat in self._seats.items() if not seat.has_left]
+        mail = [(nick, self._position(seat, now)) for nick, seat in self._seats.items() if seat.listens]
         self._reconsider(now)
         return mail
 
@@ -161,7 +166,7 @@ class Duel(Game):
         return mail
 
     def _to_opponent(self, seat: _Seat, event: Event) -> Mail:
-        return () if self._seats[seat.opponent].has_left else ((seat.opponent, event),)
+        return ((seat.opponent, event),) if self._seats[seat.opponent].listens else ()
 
     def _let_go(self, nick: str) -> Mail:
         self.players = tuple(each for each in self.players if each != nick)

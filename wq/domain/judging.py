@@ -18,7 +18,9 @@ _OPTIONAL_IN_FRONT = {
         "de": "(?:der|die|das|eine?) ",
     }.items()
 }
-_FINAL_ACCENT = re.compile(r"[àèéìíòóùú]\b")
+# In "un po'" the apostrophe is the spelling, and the accent a mistake.
+_FINAL_ACCENT = re.compile(r"(?!(?<=\bp)ò)[àèéìíòóùú]\b")
+NOTE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 
 
 def answer_key(text: str, language: str = "en") -> str:
@@ -30,17 +32,30 @@ def answer_key(text: str, language: str = "en") -> str:
     key = text.lower()
     if key.isalpha():
         return key
-    # A closing apostrophe in Italian stands for an accent.
-    key = (
-        _GAPS.sub(" ", key.replace("`", "'")).lstrip(_OPENING).rstrip(_CLOSING if language == "it" else _CLOSING + "'")
-    )
+    key = _GAPS.sub(" ", key.replace("`", "'"))
+    # In Italian a closing apostrophe stands for an accent, unless it ends a quotation.
+    keeps_apostrophe = language == "it" and not key.lstrip().startswith("'")
+    key = key.lstrip(_OPENING).rstrip(_CLOSING if keeps_apostrophe else _CLOSING + "'")
     optional = _OPTIONAL_IN_FRONT.get(language)
     return key[front.end() :] if optional and (front := optional.match(key)) else key
 
 
-def accepted_keys(translation: str, language: str) -> set[str]:
-    """The keys of the answers that match a translation: in Italian, `citta'` matches `città`."""
-    key = answer_key(translation, language)
-    if language != "it":
-        return {key} - {""}
-    return {key, _FINAL_ACCENT.sub(lambda vowel: unicodedata.normalize("NFD", vowel[0])[0] + "'", key)} - {""}
+def same_in_italian(key: str, other: str) -> bool:
+    """`citta'` is `città`, whichever of the two is listed. `perchè` is still not `perché`."""
+    words, others = key.split(), other.split()
+    return len(words) == len(others) and all(
+        one == two or _unaccented(one) == two or one == _unaccented(two) for one, two in zip(words, others, strict=True)
+    )
+
+
+def typed_forms(word: str, language: str) -> list[str]:
+    """What a player may type for a word that is listed as `rete (f.)`, `amico/a` or `il/la cantante`."""
+    first, *others = (" ".join(part.split()) for part in re.split("[/;]", NOTE.sub("", word)))
+    forms = [first, *(first[:-1] + part[-1] if len(part.lstrip("-")) == 1 else part for part in others)]
+    return [form for form in forms if form and (not others or answer_key(f"{form} x", language) != "x")]
+
+
+def _unaccented(word: str) -> str:
+    return (
+        word if word.isascii() else _FINAL_ACCENT.sub(lambda end: unicodedata.normalize("NFD", end[0])[0] + "'", word)
+    )

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from attrs import evolve, frozen
 
-from wq.domain.judging import accepted_keys, answer_key
+from wq.domain.judging import answer_key, same_in_italian, typed_forms
 from wq.domain.terms import Level
 
 Languages = tuple[str, str]
@@ -31,10 +31,12 @@ class Entry:
 
     @cached_property
     def _keys(self) -> frozenset[str]:
-        return frozenset(key for text in self.translations for key in accepted_keys(text, self.languages[1]))
+        return frozenset(answer_key(text, self.languages[1]) for text in self.translations) - {""}
 
     def accepts(self, answer: str) -> bool:
-        return answer in self._keys or answer_key(answer, self.languages[1]) in self._keys
+        if answer in self._keys or (key := answer_key(answer, self.languages[1])) in self._keys:
+            return True
+        return self.languages[1] == "it" and any(same_in_italian(key, listed) for listed in self._keys)
 
     def extended(self, translations: Iterable[str]) -> "Entry":
         """The same entry, also accepting `translations`. Its own stay in front."""
@@ -73,22 +75,30 @@ class WordList:
             for level in {None, entry.level}:
                 for topic in {None, entry.topic}:
                     self._selections[level, topic].append(entry)
+            self.add_synonyms([entry])
+
+    def add_synonyms(self, entries: Iterable[Entry]) -> None:
+        """Words that count as answers in reverse."""
+        for entry in entries:
             for translation in entry.translations:
                 self._by_meaning[answer_key(translation, entry.languages[1])].append(entry)
 
     def select(self, selection: Selection) -> Sequence[Entry]:
         return self._selections.get((selection.level, selection.topic), ())
 
-    def reversed(self, entry: Entry) -> Entry:
-        """Asks for the entry's best translation, and accepts every word with that meaning."""
-        meaning = entry.translations[0]
-        synonyms = (other.word for other in self._by_meaning.get(answer_key(meaning, entry.languages[1]), ()))
-        words = tuple(dict.fromkeys((entry.word, *synonyms)))
-        return Entry(meaning, words, entry.level, entry.topic, (entry.languages[1], entry.languages[0]), final=True)
+    def reversed(self, entry: Entry, meaning: str | None = None) -> Entry:
+        """Asks for `meaning`, by default the entry's best translation, and accepts every word that has it."""
+        meaning, (language, other_language) = meaning or entry.translations[0], entry.languages
+        synonyms = [entry, *self._by_meaning.get(answer_key(meaning, other_language), ())]
+        forms = (form for synonym in synonyms for form in (synonym.word, *typed_forms(synonym.word, language)))
+        words = tuple(dict.fromkeys(forms))
+        return Entry(meaning, words, entry.level, entry.topic, (other_language, language), final=True)
 
     def find(self, asked: str, expected: str, reverse: bool) -> Entry | None:
         """The entry that was once dealt as `asked`, if the list still has it."""
         entry = self._by_word.get(expected if reverse else asked)
         if entry is not None and not entry.translations:
             entry = entry.extended([asked if reverse else expected])
-        return self.reversed(entry) if entry and reverse else entry
+        if entry is None or not reverse:
+            return entry
+        return self.reversed(entry, asked) if entry.accepts(asked) else None

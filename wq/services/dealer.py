@@ -48,6 +48,12 @@ class Dealer:
                     dealt[asked.word] = asked
         return list(dealt.values())[:count]
 
+    async def translated(self, entries: Sequence[Entry]) -> Sequence[Entry]:
+        """Words that were chosen elsewhere, accepting all that they would if dealt."""
+        if self._translator is None:
+            return entries
+        return await self._translator.extend(entries, self._clock.seconds() + DEADLINE_SECONDS)
+
     def _shuffled(self, pool: Sequence[Entry]) -> Iterator[Entry]:
         """Fisher-Yates, paying only for the entries that are drawn."""
         moved: dict[int, int] = {}

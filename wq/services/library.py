@@ -13,11 +13,13 @@ from wq.domain.replies import Topic, TopicList
 from wq.domain.school.desk import Desk, OwnList, full_name, name_key, teacher_of
 from wq.domain.school.messages import ListOfLists, Lists, ListSummary
 from wq.domain.terms import Level
-from wq.domain.words import Entry, Selection, WordList
+from wq.domain.words import Entry, Languages, Selection, WordList
 from wq.services.lookups import own_account
 from wq.services.session import Session, handles
 from wq.services.shelf import Shelf
 from wq.services.store.interface import Store
+
+_MOST_TOPICS_SUGGESTED = 200
 
 
 @frozen
@@ -30,6 +32,12 @@ class Source:
     @property
     def pool(self) -> Sequence[Entry]:
         return self.words.select(self.selection)
+
+    @property
+    def languages(self) -> Languages:
+        """Of what is asked and of the answers."""
+        first, second = self.words.select(Selection())[0].languages
+        return (second, first) if self.selection.reverse else (first, second)
 
     def as_asked(self, entry: Entry) -> Entry:
         return self.words.reversed(entry) if self.selection.reverse else entry
@@ -59,22 +67,29 @@ class Library:
         """
         if wanted == self._everything.selection and not account.teacher:
             return self._everything
-        list_name, topic = wanted.list, wanted.topic
-        lists = await self._lists_of(account) if list_name or topic else {}
-        if not list_name and topic and english_term(topic) not in self._words.topics and _find(lists, topic):
-            list_name, topic = topic, None
-        elif list_name and not topic and english_term(list_name) in self._words.topics and not _find(lists, list_name):
-            list_name, topic = None, list_name
+        lists = await self._lists_of(account) if wanted.list or wanted.topic else {}
+        is_swapped = self._is_swapped(wanted, lists)
+        list_name, topic = (wanted.topic, wanted.list) if is_swapped else (wanted.list, wanted.topic)
         list_id = _find(lists, list_name) if list_name else None
         if list_name and list_id is None:
             raise Refusal("no_list", name=list_name)
         words = await (self._shelf.own(list_id, *lists[list_id]) if list_id else self._dictionary_of(account))
         selection = Selection(wanted.level, english_term(topic) if topic else None, list_id, wanted.reverse)
-        if selection.topic and selection.topic not in words.topics:
-            raise Refusal("unknown_topic", typed=topic, choices=[*get_args(Level), *words.topics])
+        if selection.topic and not words.select(Selection(topic=selection.topic)):
+            names = [own.name for own, _ in lists.values()]
+            choices = [*get_args(Level), *words.topics[:_MOST_TOPICS_SUGGESTED], *names]
+            raise Refusal("unknown_topic", typed=topic, choices=choices)
         if (wanted.level or topic or list_id) and len(words.select(selection)) < needed:
             raise Refusal("too_few_words", needed=needed)
         return Source(selection, words)
+
+    def _is_swapped(self, wanted: Selection, lists: dict[str, tuple[OwnList, Desk]]) -> bool:
+        """A lone name that is both a list and one of the server's topics stays what it was given as."""
+        if wanted.list and wanted.topic:
+            return not _find(lists, wanted.list) and bool(_find(lists, wanted.topic))
+        name = wanted.list or wanted.topic or ""
+        is_list, is_topic = bool(_find(lists, name)), english_term(name) in self._words.topics
+        return is_topic and not is_list if wanted.list else is_list and not is_topic
 
     async def _dictionary_of(self, account: Account) -> WordList:
         """A teacher's own games, and so their class's rounds, also take the answers that they have accepted."""

@@ -1,5 +1,6 @@
 """What a player knows, scheduled by FSRS. It is worked out from their history, so a duel need not touch it."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
 from heapq import nlargest, nsmallest
 from typing import ClassVar
@@ -34,10 +35,13 @@ class Card:
     due: float = 0.0
     reviewed: float | None = None
 
+    @property
+    def is_learned(self) -> bool:
+        return self.state == fsrs.State.Review
+
     def review(self, correct: bool, at: float) -> None:
         at = max(at, self.reviewed or at)
-        state = fsrs.State(self.state)
-        step = None if state == fsrs.State.Review else 0
+        state, step = fsrs.State(self.state), None if self.is_learned else 0
         last = None if self.reviewed is None else _moment(self.reviewed)
         before = fsrs.Card(0, state, step, self.stability, self.difficulty, _moment(self.due), last)
         after, _ = _SCHEDULER.review_card(before, fsrs.Rating.Good if correct else fsrs.Rating.Again, _moment(at))
@@ -76,19 +80,21 @@ class Deck:
         for date in sorted(self.days)[:-MOST_DAYS]:
             del self.days[date]
 
-    def by_urgency(self, reverse: bool) -> list[Card]:
-        return sorted((card for card in self.cards.values() if card.reverse == reverse), key=lambda card: card.due)
+    def by_urgency(self, now: float) -> tuple[list[Card], list[Card]]:
+        """The cards that are due, and the others."""
+        cards = sorted(self.cards.values(), key=lambda card: card.due)
+        return [card for card in cards if card.due <= now], [card for card in cards if card.due > now]
 
-    def statistics(self, now: float) -> Statistics:
+    def statistics(self, due: Sequence[Card]) -> Statistics:
+        """`due` leaves out words that can no longer be asked, which would otherwise stay due for ever."""
         cards = self.cards.values()
-        learned = sum(card.state == fsrs.State.Review for card in cards)
         hardest = nsmallest(
             _HARDEST, (card for card in cards if card.wrong), key=lambda card: (-card.wrong, card.asked)
         )
         return Statistics(
-            learned,
-            len(cards) - learned,
-            sum(card.due <= now for card in cards),
+            sum(card.is_learned for card in cards),
+            sum(not card.is_learned for card in due),
+            len(due),
             [self.days[date] for date in sorted(self.days)],
             [HardWord(card.word, card.expected, card.wrong, card.asked) for card in hardest],
         )
@@ -98,6 +104,7 @@ class Deck:
         if key not in self.cards and (result.game == "practice" or not attempt.correct):
             self.cards[key] = Card(attempt.word, attempt.expected, attempt.list, attempt.reverse)
         if key in self.cards:
+            self.cards[key].expected = attempt.expected
             self.cards[key].review(attempt.correct, result.ended)
 
 

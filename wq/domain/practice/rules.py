@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from attrs import frozen
+
 from wq.domain.commands import Answer
 from wq.domain.duel import LONGEST_KEPT_ANSWER
 from wq.domain.game import Game, Mail
@@ -15,14 +17,23 @@ from wq.domain.words import Entry
 COMEBACK_SECONDS = 120.0
 
 
+@frozen
+class Question:
+    """An entry as it is asked, with the list and the direction that it came from."""
+
+    entry: Entry
+    list: str | None
+    reverse: bool
+
+
 class PracticeSession(Game):
-    """`cards` are entries, each with the list that it is from. The score is the number of right answers."""
+    """The score is the number of right answers."""
 
     name = "practice"
 
-    def __init__(self, id: str, nick: str, cards: Sequence[tuple[Entry, str | None]], reverse: bool) -> None:
+    def __init__(self, id: str, nick: str, questions: Sequence[Question]) -> None:
         self.players = (nick,)
-        self._id, self._nick, self._cards, self._reverse = id, nick, cards, reverse
+        self._id, self._nick, self._questions = id, nick, questions
         self._review: list[ReviewedWord] = []
         self._attempts: list[Attempt] = []
         self._is_over = False
@@ -35,15 +46,17 @@ class PracticeSession(Game):
             raise Refusal("not_playing")
         if move.index not in (None, len(self._attempts) + 1):
             raise Refusal("stale_answer", index=len(self._attempts) + 1)
-        entry, source = self._cards[len(self._attempts)]
+        question = self._questions[len(self._attempts)]
+        entry = question.entry
         correct, expected = entry.accepts(move.text), entry.translations[0]
-        self._attempts.append(Attempt(entry.word, expected, correct, source, self._reverse))
+        self._attempts.append(Attempt(entry.word, expected, correct, question.list, question.reverse))
         self._review.append(ReviewedWord(entry.word, expected, move.text[:LONGEST_KEPT_ANSWER], correct, None))
-        answered, words = len(self._attempts), len(self._cards)
+        answered, words = len(self._attempts), len(self._questions)
         if answered == words:
             self._finish(now)
             return Verdict(correct, expected, self._score(), None, None, words, None), ()
-        return Verdict(correct, expected, self._score(), self._cards[answered][0].word, answered + 1, words, None), ()
+        following = self._questions[answered].entry.word
+        return Verdict(correct, expected, self._score(), following, answered + 1, words, None), ()
 
     def announce(self, now: float) -> Mail:
         self.players = ()
@@ -65,9 +78,9 @@ class PracticeSession(Game):
         self.deadline = None
         if self._is_over:
             return ()
-        answered = len(self._attempts)
-        entry = self._cards[answered][0]
-        return [(nick, PracticeStarted(len(self._cards), entry.word, answered + 1, self._score(), entry.languages[1]))]
+        answered, words = len(self._attempts), len(self._questions)
+        entry = self._questions[answered].entry
+        return [(nick, PracticeStarted(words, entry.word, answered + 1, self._score(), entry.languages[1]))]
 
     def _score(self) -> int:
         return sum(attempt.correct for attempt in self._attempts)
