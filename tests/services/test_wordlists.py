@@ -103,6 +103,17 @@ class HeaderTests(ListCase):
     def test_the_header_gives_the_order_and_what_to_leave_out(self):
         self.assert_all_give(CLEAN, "English word;Note;Italian translation\n" + lines("{english};a - b;{word}"))
 
+    def test_the_header_can_name_other_languages(self):
+        for header, languages in [
+            ("Francese;Italiano", ("fr", "it")),
+            ("Italian word;German translation", ("it", "de")),
+            ("latin;english", ("la", "en")),
+            ("Francese;Traduzione", ("it", "en")),
+            ("Parola;Inglese;Es.", ("it", "en")),
+        ]:
+            self.assertEqual(read(f"{header}\nuno;due\n"), [Entry("uno", ("due",), languages=languages)])
+        self.assert_all_give(CLEAN, "Italiano;Francese;Inglese\n" + lines("{word};mot;{english}"))
+
     def test_a_header_in_the_middle_loses_no_word(self):
         header = "word,translation\n"
         self.assert_all_give(
@@ -111,7 +122,7 @@ class HeaderTests(ListCase):
 
     def test_words_that_look_like_headings_are_kept(self):
         rows = ["parola,word", "parola", "italiano,Italian", "inglese,English", "tema,topic", "parola1,answer1"]
-        for row in [*rows, "questione,matter,question,topic"]:
+        for row in [*rows, "questione,matter,question,topic", "tedesco,German", "latino,Latin"]:
             self.assertEqual(read(f"{row}\n{ROWS}")[0].word, row.split(",")[0])
 
     def test_levels_and_topics_in_either_language(self):
@@ -196,6 +207,7 @@ class RefusalTests(ListCase):
             (ROWS + '"cane\ngatto",dog\n', "row 4: the word has several lines"),
             (ROWS + "rete (f., pl. reti),net\n", "row 4: the bracket in 'rete (f.' is not closed"),
             (ROWS + "cane,#N/A\n", "row 4: '#N/A' cannot be part of a word"),
+            (ROWS + "#REF!,dog\n", "row 4: '#REF!' cannot be part of a word: mend the formula"),
             (ROWS + "\x1b[32mcane,dog\n", r"row 4: '\x1b' cannot be part of a word"),
             ("{\\rtf1\\ansi\ncane,dog}\n", "row 1: '{' cannot be part of a word"),
             (ROWS + "x" * 101, "row 4: a word can have at most 100"),

@@ -4,15 +4,24 @@ import re
 
 from attrs import frozen
 
+from wq.domain.words import ITALIAN_ENGLISH, Languages
 from wq.services.wordlists.rows import Row, margin, split_typed
 from wq.services.wordlists.titles import is_translated, without_titles
 
 _ROWS_ABOVE_HEADER = 20
 _LANGUAGES = {
-    **dict.fromkeys(["italian", "italiano", "italiana", "italiane", "it", "ita"], "word"),
-    **dict.fromkeys(["english", "inglese", "inglesi", "en", "eng"], "translation"),
+    name: code
+    for code, names in {
+        "it": "italian italiano italiana italiane it ita",
+        "en": "english inglese inglesi en eng",
+        "fr": "french francese francesi français",
+        "es": "spanish spagnolo spagnola spagnole español",
+        "de": "german tedesco tedesca tedesche deutsch",
+        "la": "latin latino latina latine",
+    }.items()
+    for name in names.split()
 }
-_HEADINGS = _LANGUAGES | {
+_HEADINGS = {
     heading: role
     for role, headings in {
         "word": "word words parola parole termine termini term terms vocabolo vocaboli front fronte question domanda",
@@ -37,6 +46,7 @@ class Columns:
     level: int | None = None
     topic: int | None = None
     ignored: frozenset[int] = frozenset()
+    languages: Languages = ITALIAN_ENGLISH
 
 
 def lay_out(rows: list[Row]) -> tuple[Columns, list[Row]]:
@@ -57,25 +67,39 @@ def lay_out(rows: list[Row]) -> tuple[Columns, list[Row]]:
 
 def _split(row: Row) -> Row:
     cells = split_typed(row.cells)
-    return row if cells is row.cells else row._replace(cells=cells, is_typed=True)
+    return row if cells is row.cells else Row(row.number, cells, row.follows_gap, is_typed=True)
 
 
 def _is_plainly_a_word(row: Row) -> bool:
     return row.cells[0].islower() and is_translated(row) and not row.is_typed
 
 
-def _role(cell: str) -> str | None:
-    """A language outweighs the rest: "Italian translation" heads the words."""
+def _terms(cell: str) -> list[str]:
+    """None at all unless each is known from headers."""
     terms = [term for term in re.findall(r"[^\W\d_]+", cell.casefold()) if term not in _FILLERS]
-    if not terms or not all(term in _HEADINGS for term in terms):
+    return terms if all(term in _HEADINGS or term in _LANGUAGES for term in terms) else []
+
+
+def _languages(row: Row) -> Languages:
+    """Italian and English can stand in either order. Of any other pair, the first is that of the words."""
+    named = list(dict.fromkeys(_LANGUAGES[term] for cell in row.cells for term in _terms(cell) if term in _LANGUAGES))
+    return ITALIAN_ENGLISH if len(named) < 2 or set(named) >= set(ITALIAN_ENGLISH) else (named[0], named[1])
+
+
+def _role(cell: str, languages: Languages) -> str | None:
+    """A language outweighs the rest: "Italian translation" heads the words."""
+    terms = _terms(cell)
+    if not terms:
         return None
-    role = next((_LANGUAGES[term] for term in terms if term in _LANGUAGES), _HEADINGS[terms[0]])
+    language = next((_LANGUAGES[term] for term in terms if term in _LANGUAGES), None)
+    role = {languages[0]: "word", languages[1]: "translation"}.get(language) if language else _HEADINGS[terms[0]]
     return role if role == "translation" or not re.search(r"\d", cell) else None
 
 
 def _header(row: Row) -> Columns | None:
     """Many headings are also words: `parola,word` and `domanda,question,query` are entries."""
-    roles = list(map(_role, row.cells))
+    languages = _languages(row)
+    roles = [_role(cell, languages) for cell in row.cells]
     words, translations = roles.count("word"), roles.count("translation")
     if words > 1 and translations > 1:
         raise row.problem("there are several columns of words: put the lists below each other")
@@ -92,14 +116,15 @@ def _header(row: Row) -> Columns | None:
         for index, role in enumerate(roles)
         if role is None and (row.cells[index].strip() or index < first_translation)
     )
-    return Columns(roles.index("word"), level, topic, frozenset(ignored))
+    return Columns(roles.index("word"), level, topic, frozenset(ignored), languages)
 
 
 def _is_vague_header(rows: list[Row]) -> bool:
     """Only its first cell is understood, as in `Parola,Word` above words in lower case."""
     first, *second = (row.cells[margin(row.cells)].strip() for row in rows[:2])
     stands_out = first[:1].isupper() and any(map(str.islower, second))
-    return first.casefold() in _ENGLISH_WORD_HEADINGS or (stands_out and _role(first) == "word")
+    heads_words = _role(first, ITALIAN_ENGLISH) == "word" or first.casefold() in _LANGUAGES
+    return first.casefold() in _ENGLISH_WORD_HEADINGS or (stands_out and heads_words)
 
 
 def _unnamed_columns(rows: list[Row]) -> Columns:

@@ -6,7 +6,7 @@ from typing import ClassVar
 import msgspec
 
 from wq.domain.terms import Level
-from wq.domain.words import Entry
+from wq.domain.words import Entry, Languages
 from wq.services.wordlists.reader import read_word_list
 from wq.services.wordlists.rows import UnreadableList
 
@@ -24,12 +24,16 @@ class Contents(msgspec.Struct):
 
 
 class Understood(msgspec.Struct):
-    """For the teacher to check. `bare` words have no translation; `sample` is the first and the last words."""
+    """For the teacher to check. `bare` words have no translation; `sample` is the first and the last words.
+
+    `languages` are Italian and English unless the header names others.
+    """
 
     words: int
     bare: int
     topics: list[str]
     sample: list[tuple[str, tuple[str, ...]]]
+    languages: Languages
 
 
 class Reading(msgspec.Struct):
@@ -38,11 +42,15 @@ class Reading(msgspec.Struct):
     contents: Contents | None = None
 
 
+def sampled(entries: Sequence[Entry]) -> list[Entry]:
+    return [*entries[:_SHOWN_FIRST], *entries[_SHOWN_FIRST:][-_SHOWN_LAST:]]
+
+
 def understood(entries: Sequence[Entry]) -> Understood:
-    shown = [*entries[:_SHOWN_FIRST], *entries[_SHOWN_FIRST:][-_SHOWN_LAST:]]
     topics = sorted({entry.topic for entry in entries if entry.topic})[:100]
     bare = sum(not entry.translations for entry in entries)
-    return Understood(len(entries), bare, topics, [(entry.word, entry.translations) for entry in shown])
+    sample = [(entry.word, entry.translations) for entry in sampled(entries)]
+    return Understood(len(entries), bare, topics, sample, entries[0].languages)
 
 
 def read_and_pack(data: bytes) -> bytes:

@@ -6,11 +6,12 @@ from functools import lru_cache
 from typing import get_args
 
 from wq.catalogue import english_term
+from wq.domain.judging import NOTE
 from wq.domain.terms import Level
 from wq.domain.words import Entry
 from wq.services.wordlists.layout import Columns, lay_out
-from wq.services.wordlists.rows import BRACKETS, Row, UnreadableList, text_rows
-from wq.services.wordlists.sheets import is_workbook, sheet_rows
+from wq.services.wordlists.rows import Row, UnreadableList, text_rows
+from wq.services.wordlists.sheets import UNCOMPUTED, is_workbook, sheet_rows
 
 MOST_WORDS = 50_000
 LARGEST_FILE = 5 * 2**20
@@ -20,8 +21,14 @@ _LEVELS: dict[str, Level] = {level: level for level in get_args(Level)}
 _ALTERNATIVES = re.compile(r"[,;/|\t\n]")
 _ALTERNATIVES_OF_PHRASE = re.compile(r"[;/|\t\n]")
 _OPTIONAL_LETTERS = re.compile(r"(?<=\w)\((\w{1,3})\)")
-# Control characters, rich text and other code, undecodable bytes, and a spreadsheet's #N/A.
-_FOREIGN = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f{}\\\ufffd]|#[A-Z]\S*")
+_PLAIN = re.compile(r"[a-zA-Zàèéìòù ,'\n]*")
+# Control characters, rich text and other code, undecodable bytes, and a spreadsheet's #N/A and dates.
+_FOREIGN = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f{}\\\ufffd]|(?P<error>#[A-Z]\S*)|(?P<date>\d{4}-\d\d-\d\d)")
+_ADVICE = {
+    "error": "mend the formula",
+    "date": "format the cell as text and type it again",
+    None: "save the list as plain text or CSV",
+}
 
 
 def read_word_list(data: bytes) -> list[Entry]:
@@ -54,6 +61,7 @@ def _entry(row: Row, columns: Columns) -> Entry:
         _translations(row, word, "\n".join(cells.values())),
         _level(row, level) if level.strip() else None,
         _topic(_visible(row, topic)) if topic else None,
+        columns.languages,
     )
 
 
@@ -76,8 +84,8 @@ def _translations(row: Row, word: str, text: str) -> tuple[str, ...]:
         return ()
     text = _visible(row, text)
     if "(" in text or "[" in text:
-        text = BRACKETS.sub("", text + "\n" + _OPTIONAL_LETTERS.sub(r"\1", text))
-    has_own_comma = "," in word and "," in BRACKETS.sub("", word)
+        text = NOTE.sub("", text + "\n" + _OPTIONAL_LETTERS.sub(r"\1", text))
+    has_own_comma = "," in word and "," in NOTE.sub("", word)
     alternatives = (_ALTERNATIVES_OF_PHRASE if has_own_comma else _ALTERNATIVES).split(text)
     found = [" ".join(part.split()) for part in alternatives]
     if len(text) > LONGEST_TEXT and max(map(len, found)) > LONGEST_TEXT:
@@ -86,8 +94,12 @@ def _translations(row: Row, word: str, text: str) -> tuple[str, ...]:
 
 
 def _visible(row: Row, text: str) -> str:
+    if _PLAIN.fullmatch(text):
+        return text
     if foreign := _FOREIGN.search(text):
-        raise row.problem(f"{foreign[0][:20]!r} cannot be part of a word: save the list as plain text or CSV")
+        if foreign[0] == UNCOMPUTED:
+            raise row.problem("a formula has no result: open the workbook in a spreadsheet program and save it again")
+        raise row.problem(f"{foreign[0][:20]!r} cannot be part of a word: {_ADVICE[foreign.lastgroup]}")
     if not text.isascii():
         text = unicodedata.normalize("NFC", text)
         if not text.isprintable():

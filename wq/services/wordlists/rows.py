@@ -11,19 +11,22 @@ from typing import NamedTuple
 
 from charset_normalizer import from_bytes
 
-SEPARATOR = re.compile(r"=>|--?>|[\t;,=|→]|:(?!\d)|(?<= )[-–—]|[-–—](?= )|(?<=\w)   +(?=\w)")
-BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+from wq.domain.judging import NOTE
+
+# The lookahead only saves time.
+SEPARATOR = re.compile(r"(?![^\W_])(?:=>|--?>|[\t;,=|→]|:(?!\d)|(?<= )[-–—]|[-–—](?= )|(?<=\w)   +(?=\w))")
+COMMENT = re.compile(r'#(?![,;\t]\S|N/[AD]|[A-Z/0]+[!?])|"# |"?sep=|```')
+"""Neither the heading of a column of numbers nor a spreadsheet's error is one."""
+BULLET = re.compile(r"^ *(?:[-–*•·] +|[•·]\t?|\d+[.)](?:\s+|(?=[^\W\d])))")
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SAMPLED_LINES = 500
 _END = "\0"
-_COMMENT = re.compile(r'#(?![,;\t]\S)|"# |"?sep=|```')
-_BULLET = re.compile(r"^ *(?:[-–*•·] +|[•·]\t?|\d+[.)](?:\s+|(?=[^\W\d])))")
 _ANKI_COLUMN = re.compile(r"^#(?:guid|notetype|deck|tags) column:(\d{1,3})", re.MULTILINE)
 _LINE_TAG = re.compile(r"</?(?:br|div|li|p)\b[^<>]*>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z][^<>]*>|\[sound:[^\[\]]*\]")
 _ENTITY = re.compile(r"&#?\w{1,8};")
-_NOT_STRUCTURE = re.compile("|".join(['"[^"]*"', BRACKETS.pattern, _TAG.pattern, _ENTITY.pattern]))
+_NOT_STRUCTURE = re.compile("|".join(['"[^"]*"', NOTE.pattern, _TAG.pattern, _ENTITY.pattern]))
 
 
 class UnreadableList(Exception):
@@ -52,7 +55,7 @@ def text_rows(data: bytes) -> list[Row]:
     if decoded is None or _END in (text := str(decoded)):
         raise UnreadableList("this is not a text file: save it as CSV")
     # Comments become empty lines, which keeps the row numbers.
-    lines = ["\n" if _COMMENT.match(line) else _BULLET.sub("", line) for line in io.StringIO(text, newline=None)]
+    lines = ["\n" if COMMENT.match(line) else BULLET.sub("", line) for line in io.StringIO(text, newline=None)]
     ankis_own = {int(column) - 1 for column in _ANKI_COLUMN.findall(text)}
     has_markup = _TAG.search(text) or _ENTITY.search(text)
     rows = []
@@ -61,7 +64,7 @@ def text_rows(data: bytes) -> list[Row]:
         if ankis_own:
             cells = [cell for index, cell in enumerate(cells) if index not in ankis_own]
         if has_markup:
-            cells = list(map(_plain, cells))
+            cells = list(map(without_markup, cells))
         # A line of dashes or stars parts a list as an empty one does.
         if is_filled := any(map(str.isalnum, "".join(cells))):
             rows.append(Row(number, cells, follows_gap))
@@ -98,7 +101,7 @@ def _delimiter(lines: list[str]) -> str:
     return commonest[0][0] if commonest and commonest[0][0] in ",;|" else "\t"
 
 
-def _plain(cell: str) -> str:
+def without_markup(cell: str) -> str:
     return _ENTITY.sub(lambda entity: html.unescape(entity[0]), _TAG.sub("", _LINE_TAG.sub("\n", cell)))
 
 
@@ -108,12 +111,14 @@ def split_typed(cells: list[str]) -> list[str]:
     first = cells[start].strip()
     if not SEPARATOR.search(first):
         return cells
-    masked = BRACKETS.sub(lambda note: "_" * len(note[0]), first)
-    # A comma that did not end the cell is text if other cells follow: `sì, grazie;yes please`.
-    found = [mark for mark in SEPARATOR.finditer(masked) if mark[0] != "," or len(cells) == 1]
-    cuts = [mark.span() for mark in found if mark[0] == found[0][0]]
-    starts, ends = [0, *(end for _, end in cuts)], [*(begin for begin, _ in cuts), len(first)]
-    return [*cells[:start], *(first[a:b] for a, b in zip(starts, ends, strict=True)), *cells[start + 1 :]]
+    masked = NOTE.sub(lambda note: "_" * len(note[0]), first) if "(" in first or "[" in first else first
+    parts, separator, position = [], None, 0
+    for mark in SEPARATOR.finditer(masked):
+        # A comma that did not end the cell is text if other cells follow: `sì, grazie;yes please`.
+        if separator in (None, mark[0]) and (mark[0] != "," or len(cells) == 1):
+            parts.append(first[position : mark.start()])
+            separator, position = mark[0], mark.end()
+    return [*cells[:start], *parts, first[position:], *cells[start + 1 :]]
 
 
 def margin(cells: list[str]) -> int:
