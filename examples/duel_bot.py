@@ -24,7 +24,7 @@ async def main(reactor: Any, nick: str, password: str, host: str = "127.0.0.1", 
             word = event.word if isinstance(event, DuelStarted) else None
             while word:
                 verdict = await client.request(Answer(learned.get(word, word)))
-                learned[word], word = verdict.expected, verdict.word
+                learned[word], word = verdict.expected or word, verdict.word
 
 
 react(main, sys.argv[1:])

@@ -1,5 +1,6 @@
 """Telling people where the server is."""
 
+import sys
 from collections.abc import Iterable, Mapping
 from ipaddress import ip_address
 
@@ -8,19 +9,20 @@ from wq.text.qr import qr_lines, qr_rows
 
 
 def reachable_host(host: str) -> str:
-    """An address for others to use, given the one that is listened on."""
+    """An address for others to use, given the one that is listened on. `::` takes IPv4 too."""
     if not ip_address(host).is_unspecified:
         return host
     import ifaddr
 
     own = (each.ip for adapter in ifaddr.get_adapters() for each in adapter.ips if isinstance(each.ip, str))
-    return likeliest_on_lan(own) if host == "0.0.0.0" else "::1"
+    return likeliest_on_lan(own)
 
 
 def likeliest_on_lan(addresses: Iterable[str]) -> str:
     """Home and school networks are mostly 192.168 or 10, and container bridges 172."""
     usable = [each for each in addresses if not (ip_address(each).is_loopback or ip_address(each).is_link_local)]
-    return min(usable, key=lambda each: (not each.startswith("192.168."), each.startswith("172.")), default="127.0.0.1")
+    likely = (each for prefix in ("192.168.", "10.", "172.", "") for each in usable if each.startswith(prefix))
+    return next(likely, "127.0.0.1")
 
 
 def browser_url(settings: Settings, host: str, port: int) -> str:
@@ -30,8 +32,9 @@ def browser_url(settings: Settings, host: str, port: int) -> str:
 def directions(settings: Settings, host: str, ports: Mapping[str, int], words: int) -> list[str]:
     """`ports` are by the names of their settings."""
     url, is_private = browser_url(settings, host, ports["http_port"]), ip_address(settings.host).is_loopback
+    code = [] if is_private else qr_lines(qr_rows(url))
     return [
-        *([] if is_private else qr_lines(qr_rows(url))),
+        *(line.in_its_colours() if sys.stdout.isatty() else line for line in code),
         f"Data:       {settings.data_dir}",
         f"Words:      {words}, translation service: {settings.translator_url}",
         f"Address:    {settings.host}" + (" (--lan or WQ_HOST=0.0.0.0 lets other machines in)" if is_private else ""),

@@ -15,6 +15,7 @@ from wq.services.session import Entrance, Session
 from wq.text.bare_lines import BareLines
 from wq.text.layout import printable
 from wq.text.parsing import Draft, as_edited, parse
+from wq.text.qr import Drawing
 from wq.text.voice import Lines, Voice
 
 # nc knows no telnet: it prints the command as junk, which is wiped, and echoes, which is concealed.
@@ -23,7 +24,7 @@ _WIPE_LINE, _CONCEAL, _REVEAL = b"\r\x1b[K", b"\x1b[8m", b"\x1b[0m"
 _BLANK_LINE = Draft(Ping.row)
 """Gets no reply, but counts toward the rate."""
 
-_NOT_AN_ANSWER = ("error.not_playing_late", "error.not_playing_finished")
+_NOT_AN_ANSWER = ("error.not_playing_late", "error.not_playing_finished", "error.not_playing_waiting")
 
 
 class TextDialogue:
@@ -109,7 +110,8 @@ class TextDialogue:
     def _print(self, lines: Lines) -> None:
         if not lines:
             return
-        data = ("\r\n".join(map(printable, lines)) + "\r\n").encode()
+        shown = (line.in_its_colours() if isinstance(line, Drawing) else printable(line) for line in lines)
+        data = ("\r\n".join(shown) + "\r\n").encode()
         if self._awaiting_secret:
             data = _REVEAL + _WIPE_LINE + data + self._prompt(self._awaiting_secret)
         self._write(data)

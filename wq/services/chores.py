@@ -1,27 +1,25 @@
 """Heavy work in a child process, where it costs the reactor neither the GIL nor its memory."""
 
-import resource
 import subprocess
 import sys
 from collections.abc import Callable
-from contextlib import suppress
-from importlib import import_module
-from typing import TYPE_CHECKING
+
+from twisted.logger import Logger
 
 from wq.domain.refusal import Refusal
-
-if TYPE_CHECKING:  # The child has no use for Twisted, which is slow to import.
-    from wq.services.threads import Offload
+from wq.services.threads import Offload
 
 LONGEST_SECONDS = 30
-LARGEST_MEMORY = 2**30
 MOST_QUEUED = 8
 
 Chore = Callable[[bytes], bytes]
 
+_LOGGED_BYTES = 500
+_log = Logger()
+
 
 class Chores:
-    def __init__(self, offload: "Offload") -> None:
+    def __init__(self, offload: Offload) -> None:
         self._offload = offload
         self._queued = 0
 
@@ -32,7 +30,8 @@ class Chores:
         self._queued += 1
         try:
             return await self._offload(_in_child, chore, data)
-        except subprocess.SubprocessError as error:
+        except (subprocess.CalledProcessError, subprocess.TimeoutExpired) as error:
+            _log.warn("A chore failed: {error} {said!r}", error=error, said=(error.stderr or b"")[-_LOGGED_BYTES:])
             raise Refusal("too_heavy") from error
         finally:
             self._queued -= 1
@@ -40,11 +39,5 @@ class Chores:
 
 def _in_child(chore: Chore, data: bytes) -> bytes:
     # -P: a stray file in the server's working folder must not shadow a module.
-    command = [sys.executable, "-P", "-m", __name__, chore.__module__, chore.__name__]
+    command = [sys.executable, "-P", "-m", "wq.services.chore_child", chore.__module__, chore.__name__]
     return subprocess.run(command, input=data, capture_output=True, timeout=LONGEST_SECONDS, check=True).stdout
-
-
-if __name__ == "__main__":
-    with suppress(ValueError):  # macOS refuses the limit.
-        resource.setrlimit(resource.RLIMIT_AS, (LARGEST_MEMORY, LARGEST_MEMORY))
-    sys.stdout.buffer.write(getattr(import_module(sys.argv[1]), sys.argv[2])(sys.stdin.buffer.read()))

@@ -3,6 +3,8 @@
 from wq.domain.accounts import Account
 from wq.domain.refusal import Refusal
 from wq.domain.school.pupils import are_classmates, is_blocked
+from wq.domain.school.round import ClassRound
+from wq.services.matches import Matches
 from wq.services.players import Players
 from wq.services.session import Session
 from wq.services.store.interface import Store
@@ -34,6 +36,12 @@ async def online_friend(store: Store, players: Players, own: Account, typed: str
     if not players.is_online(friend.nick):
         raise Refusal("offline", nick=friend.nick)
     return friend.nick
+
+
+def require_no_round(matches: Matches, nick: str) -> None:
+    """For commands that show right answers from earlier games, which a class's round may be asking again."""
+    if matches.game_of(nick) == ClassRound.name:
+        raise Refusal("round_running")
 
 
 def _is_willing_classmate(own: Account, other: Account) -> bool:

@@ -11,7 +11,8 @@ from wq.domain.refusal import Refusal, require_within
 from wq.domain.replies import PastDuel, PastGames, Scorecard, Standings
 from wq.domain.results import Totals
 from wq.domain.vocabulary import DUEL_GAMES
-from wq.services.lookups import own_account
+from wq.services.lookups import own_account, require_no_round
+from wq.services.matches import Matches
 from wq.services.session import Session, handles
 from wq.services.store.interface import Store
 
@@ -27,6 +28,7 @@ _MEASURES: dict[str, Callable[[Totals], int]] = {
 @frozen
 class Records:
     _store: Store
+    _matches: Matches
 
     @handles(Score)
     async def score(self, session: Session, command: Score) -> Scorecard:
@@ -49,6 +51,7 @@ class Records:
     @handles(Review)
     async def review(self, session: Session, command: Review) -> PastDuel:
         nick = session.nick
+        require_no_round(self._matches, nick)
         games = await self._store.history(
             nick, require_within("number", command.number, 1, DEEPEST_HISTORY), *DUEL_GAMES
         )

@@ -9,6 +9,7 @@ from wq.catalogue import english_term
 from wq.domain.accounts import Account
 from wq.domain.refusal import Refusal, require_within
 from wq.domain.replies import OK, About, Reply
+from wq.domain.school.pupils import may_use_list
 from wq.domain.terms import Language
 from wq.domain.typechallenge.messages import (
     InRoom,
@@ -59,15 +60,22 @@ class TypingRooms:
             raise Refusal("no_room")
         if nick in room.players:
             self._matches.advance(match, lambda now: room.reconnect(nick, now))
+        elif not may_use_list(account, room.settings.selection.list):
+            raise Refusal("no_room", "of_class")
         else:
             room.require_space()
             self._matches.admit(match, nick, lambda now: room.join(nick, account.totals, now))
         return InRoom(room.number)
 
     @handles(Rooms)
-    def listing(self, session: Session, command: Rooms) -> RoomList:
+    async def listing(self, session: Session, command: Rooms) -> RoomList:
         """Those about to start come first."""
-        shared = (room.summary() for _, room in self._rooms.values() if room.settings.mode != "solo")
+        account = await own_account(self._store, session)
+        shared = (
+            room.summary()
+            for _, room in self._rooms.values()
+            if room.settings.mode != "solo" and may_use_list(account, room.settings.selection.list)
+        )
         return RoomList(nsmallest(MOST_LISTED, shared, key=lambda room: (room.running, -room.players)))
 
     @handles(Invite)

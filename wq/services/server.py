@@ -83,7 +83,8 @@ class Server:
         )
         self.operator = Operator(store, pupils)
         services = [
-            *(self.accounts, Friendships(store, players, matches, challenges), Records(store), Manners(store)),
+            *(self.accounts, Friendships(store, players, matches, challenges)),
+            *(Records(store, matches), Manners(store)),
             *(matches, library, challenges, quick, Coach(clock, store, matches, library, dealer)),
             *(TypingRooms(random, store, players, matches, library), Dungeons(random, store, matches)),
             *(classes, pupils, self.lists, self.rounds),

@@ -67,7 +67,8 @@ class Shelf:
         words = WordList()
         async for chunk in in_turns(self._clock, chunks, per_turn=1):
             words.add(entry.extended(more.pop(entry.word)) if entry.word in more else entry for entry in chunk)
-        words.add(Entry(word, tuple(texts), languages=languages, final=True) for word, texts in more.items())
+        # The rest were accepted in reverse, or their word has left the list. Neither kind is to be asked.
+        words.add_synonyms(Entry(word, tuple(texts), languages=languages) for word, texts in more.items())
         return words
 
 

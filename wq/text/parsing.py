@@ -102,6 +102,8 @@ def _next_word(text: str) -> tuple[str, str]:
 
 
 def fill(draft: Draft, argument: Argument, word: str) -> bool:
+    if argument.name == "percent":
+        word = word.removesuffix("%")
     try:
         value = english_term(word) if choices(argument) else word
         is_text = str in (argument.type, *get_args(argument.type))  # A nick can be "null".

@@ -10,7 +10,7 @@ from wq.text.layout import bar
 from wq.text.qr import qr_lines
 from wq.text.voice import Lines, Voice, wording
 
-_DAYS_SHOWN, _REFUSED_SHOWN, _LEADERS_SHOWN = 14, 4, 3
+_DAYS_SHOWN, _REFUSED_SHOWN, _LEADERS_SHOWN = 14, 8, 3
 
 
 @wording
@@ -69,6 +69,17 @@ def _classes(voice: Voice, message: messages.ListOfClasses) -> Lines:
 
 @wording
 def _class(voice: Voice, message: messages.ClassDetails) -> Lines:
+    """The code comes last, so that a long list of pupils does not push it off the screen."""
+    title = voice.say("class", name=message.name, code=message.code, link=message.link)
+    return [*_roll(voice, message), *qr_lines(message.qr), title]
+
+
+@wording
+def _class_changed(voice: Voice, message: messages.ClassChanged) -> Lines:
+    return _roll(voice, message)
+
+
+def _roll(voice: Voice, message: messages.ClassDetails) -> Lines:
     rows = [
         (
             each.nick,
@@ -77,12 +88,13 @@ def _class(voice: Voice, message: messages.ClassDetails) -> Lines:
         )
         for each in message.pupils
     ]
-    title = voice.say("class", name=message.name, code=message.code, link=message.link)
-    return [*qr_lines(message.qr), title, *(voice.table("nick status extra_time", rows) if rows else [])]
+    return voice.table("nick status extra_time", rows) if rows else [voice.say("no_pupils", name=message.name)]
 
 
 @wording
 def _slips(voice: Voice, message: messages.Slips) -> Lines:
+    if len(message.accounts) == 1 and not (slip := message.accounts[0]).name:
+        return [voice.say("new_password", nick=slip.nick, password=slip.password)]
     rows = [(each.name, each.nick, each.password) for each in message.accounts]
     created = [*voice.table("name nick password", rows), voice.say("slips")] if rows else []
     return [*created, *(f"{each.name}: {each.message}" for each in message.skipped)]
@@ -90,6 +102,7 @@ def _slips(voice: Voice, message: messages.Slips) -> Lines:
 
 @wording
 def _round_begun(voice: Voice, message: messages.RoundBegun) -> Lines:
+    voice.pupils_done = 0
     left_out = [voice.say("left_out", nicks=", ".join(message.left_out))] if message.left_out else []
     return [voice.say("round_begun", pupils=message.pupils), *left_out]
 
@@ -99,32 +112,35 @@ def _board(voice: Voice, message: messages.RoundBoard) -> Lines:
     """A line whenever somebody finishes, since text cannot be redrawn."""
     done = sum(pupil.done for pupil in message.pupils)
     is_news, voice.pupils_done = done != voice.pupils_done, done
+    if not is_news:
+        return []
+    if not done:
+        return [voice.say("round_goes_on", name=message.classroom, seconds=math.ceil(message.seconds))]
     leaders = ", ".join(f"{pupil.nick} {pupil.points}" for pupil in message.pupils[:_LEADERS_SHOWN])
     line = voice.say(
         "board", done=done, pupils=len(message.pupils), seconds=math.ceil(message.seconds), leaders=leaders
     )
-    return [line] if is_news and done else []
+    return [line]
 
 
 @wording
 def _report(voice: Voice, message: messages.RoundReport) -> Lines:
     pupils = [(each.nick, each.right, each.wrong, each.unanswered, each.points, each.bonus) for each in message.pupils]
     words = [
-        (
-            position,
-            each.word,
-            each.right,
-            each.wrong,
-            each.unanswered,
-            ", ".join(refused.answer for refused in each.refused[:_REFUSED_SHOWN]),
-        )
+        (position, each.word, each.expected, each.right, each.wrong, each.unanswered)
         for position, each in enumerate(message.words, 1)
     ]
+    refused = [
+        (position, each.word, ", ".join(f"{one.answer} ({one.pupils})" for one in each.refused[:_REFUSED_SHOWN]))
+        for position, each in enumerate(message.words, 1)
+        if each.refused
+    ]
+    hint = voice.say("accept_hint", name=message.classroom, number=message.number)
     when = f"{datetime.fromtimestamp(message.ended, UTC):%Y-%m-%d %H:%M} UTC"
     return [
         voice.say("report", name=message.classroom, number=message.number, rounds=message.rounds, when=when),
         *voice.table("nick right wrong unanswered points bonus", pupils),
         "",
-        *voice.table("position word right wrong unanswered refused", words),
-        voice.say("accept_hint", name=message.classroom, number=message.number),
+        *voice.table("position word expected right wrong unanswered", words),
+        *(["", *voice.table("position word refused", refused), hint] if refused else []),
     ]

@@ -33,7 +33,7 @@ class Voice:
     language: Language = "en"
     duel_words: int = 0
     is_typing: bool = False
-    pupils_done: int = 0
+    pupils_done: int | None = None
 
     def reply(self, command_name: str, outcome: Reply | Refusal) -> Lines:
         if isinstance(outcome, Refusal):

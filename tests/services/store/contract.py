@@ -1,12 +1,13 @@
 """What every `Store` must do. Mix `StoreContract` into a trial `TestCase` for each adapter."""
 
-from attrs import evolve
+from attrs import Factory, define, evolve
 from twisted.internet.defer import Deferred, gatherResults
 
 from tests.services.store.samples import ENDED, Solitaire, add_solitaire, contents, duel, token
 from wq.domain.accounts import MOST_BLOCKED, MOST_FRIENDS, MOST_TOKENS
 from wq.domain.refusal import Refusal
 from wq.domain.results import Totals
+from wq.domain.school.desk import MOST_CLASSES_JOINED, MOST_PUPILS
 
 NICKS = ["anna", "bob", "Niccolò"]
 
@@ -290,6 +291,17 @@ class _Results(_Fixture):
         self.assertEqual(await self.history("anna", 1, "solitaire"), [alone])
         self.assertEqual(await self.history("bob", 1, "solitaire"), [])
 
+    async def test_history_stops_short_of_the_result_that_it_is_after(self):
+        await self.record(duel(1), duel(2), Solitaire("alone", ENDED + 3, "anna"), duel(4))
+        for after, count, expected in [
+            ("duel-1", 9, [4, 2]),
+            ("duel-1", 1, [4]),
+            ("duel-4", 9, []),
+            ("none", 9, [4, 2, 1]),
+        ]:
+            found = await self.store.history("anna", count, "duel", after=after)
+            self.assertEqual(list(found), list(map(duel, expected)))
+
     async def test_history_is_empty_for_a_new_or_unknown_player(self):
         self.assertEqual([await self.history("anna"), await self.history("nobody")], [[], []])
 
@@ -324,5 +336,100 @@ class _Translations(_Fixture):
         self.assertEqual(await self.known("rete"), {"rete": ["goal"]})
 
 
-class StoreContract(_Accounts, _Relations, _Results, _Translations):
+class _Classes(_Fixture):
+    async def members(self, classroom="prof/3A"):
+        return sorted(account.nick for account in await self.store.members(classroom))
+
+    async def test_being_a_teacher_is_given_and_taken(self):
+        await self.all_succeed(self.store.set_teacher(nick, True) for nick in ("anna", "bob"))
+        await self.store.set_teacher("bob", False)
+        self.assertEqual(await self.each("teacher", *NICKS), [True, False, False])
+        await self.refused("unknown_user", self.store.set_teacher("nobody", True))
+
+    async def test_an_account_can_be_created_by_a_teacher_in_a_class(self):
+        await self.store.create_account("carla", "hash", "anna", "anna/3A")
+        await self.refused("nick_taken", self.store.create_account("BOB", "hash", "anna", "anna/3A"))
+        self.store = await self.reopen()
+        self.assertEqual(await self.each("created_by", "carla", "bob"), ["anna", None])
+        self.assertEqual(await self.members("anna/3A"), ["carla"])
+
+    async def test_joining_and_leaving_show_from_both_sides_and_may_be_repeated(self):
+        await self.all_succeed(self.store.join_class(nick, "prof/3A") for nick in [*NICKS, "anna"])
+        await self.store.join_class("bob", "prof/4B")
+        await self.all_succeed(self.store.leave_class("bob", "prof/3A") for _ in range(2))
+        await self.refused("unknown_user", self.store.join_class("nobody", "prof/3A"))
+        for _ in range(2):
+            self.assertEqual(await self.each("classes", "anna", "bob"), [("prof/3A",), ("prof/4B",)])
+            self.assertEqual((await self.members(), await self.members("prof/3")), (["Niccolò", "anna"], []))
+            self.store = await self.reopen()
+
+    async def test_a_result_leaves_a_player_s_standing_in_school_alone(self):
+        await self.store.create_account("carla", "hash", "anna", "anna/3A")
+        await self.store.set_teacher("anna", True)
+        await self.store.record_result(duel(1, "anna", "carla"))
+        [carla] = await self.store.members("anna/3A")
+        self.assertEqual((carla.created_by, carla.classes, carla.totals.duels), ("anna", ("anna/3A",), 1))
+        self.assertEqual(await self.each("teacher", "anna"), [True])
+
+    async def test_only_one_of_two_gets_a_class_s_last_place(self):
+        pupils = await self.register([f"pupil{number}" for number in range(MOST_PUPILS - 1)])
+        await self.all_succeed(self.store.join_class(nick, "prof/3A") for nick in pupils)
+        outcomes = await together(*(self.store.join_class(nick, "prof/3A") for nick in ("anna", "bob")))
+        self.assertCountEqual(outcomes, ["ok", "limit_reached_pupils"])
+        await self.store.join_class("pupil0", "prof/3A")
+
+    async def test_a_player_is_in_only_so_many_classes(self):
+        await self.all_succeed(self.store.join_class("anna", f"prof/{name}") for name in range(MOST_CLASSES_JOINED))
+        await self.refused("limit_reached_classes", self.store.join_class("anna", "prof/more"))
+
+
+@define
+class Note:
+    kind = "note"
+
+    lines: list[str] = Factory(list)
+
+
+@define
+class Memo(Note):
+    kind = "memo"
+
+
+class _Documents(_Fixture):
+    def append(self, key, line, kind=Note):
+        return self.store.update_document(kind, key, lambda note: kind([*(note or kind()).lines, line]))
+
+    async def test_a_document_is_kept_by_kind_and_exact_key(self):
+        keys = ["anna", "ANNA", "../snapshot", "", "città " * 100]
+        for key in keys:
+            self.assertEqual(await self.append(key, key), Note([key]))
+        await self.append("anna", "memo", Memo)
+        self.store = await self.reopen()
+        self.assertEqual([await self.store.document(Note, key) for key in keys], [Note([key]) for key in keys])
+        self.assertEqual([await self.store.document(Memo, key) for key in keys[:2]], [Memo(["memo"]), None])
+
+    async def test_none_deletes_a_document_whether_or_not_there_is_one(self):
+        await self.append("anna", "one")
+        for key in ("anna", "bob"):
+            self.assertIsNone(await self.store.update_document(Note, key, lambda _: None))
+        self.store = await self.reopen()
+        self.assertIsNone(await self.store.document(Note, "anna"))
+
+    async def test_simultaneous_changes_all_count(self):
+        lines = list(map(str, range(20)))
+        await self.all_succeed(self.append("anna", line) for line in lines)
+        self.assertCountEqual((await self.store.document(Note, "anna")).lines, lines)
+
+    async def test_neither_a_refused_change_nor_a_reader_alters_a_document(self):
+        def spoil(note):
+            note.lines.clear()
+            raise Refusal("name_taken")
+
+        await self.append("anna", "one")
+        await self.refused("name_taken", self.store.update_document(Note, "anna", spoil))
+        (await self.store.document(Note, "anna")).lines.clear()
+        self.assertEqual(await self.store.document(Note, "anna"), Note(["one"]))
+
+
+class StoreContract(_Accounts, _Relations, _Results, _Translations, _Classes, _Documents):
     """A subclass supplies `open_store` and `reopen`."""

@@ -4,7 +4,7 @@ from attrs import define
 
 from wq.domain.events import Event, event
 from wq.domain.replies import Reply
-from wq.domain.table import Command, Move, Phrase, command
+from wq.domain.table import Command, Phrase, command
 from wq.domain.terms import Level
 
 
@@ -60,6 +60,11 @@ class ClassDetails(Reply):
     link: str
     qr: list[str]
     pupils: list[Pupil]
+
+
+@define
+class ClassChanged(ClassDetails):
+    """The class as it is now."""
 
 
 @define
@@ -161,12 +166,12 @@ class CreateClass(Command[ClassDetails]):
 
 @command("class", "classe", group="teaching", tabular=True)
 class ShowClass(Command[ClassDetails]):
-    classroom: Phrase
+    classroom: str
 
 
 @command("create_pupils", "crea_alunni", group="teaching")
 class CreatePupils(Command[Slips]):
-    """`names` are one a line, or on one line with commas or semicolons."""
+    """`names` are one a line, or if there is no line break, between commas or semicolons."""
 
     classroom: str
     names: Phrase
@@ -178,13 +183,13 @@ class ResetPassword(Command[Slips]):
 
 
 @command("remove_pupil", "rimuovi_alunno", group="teaching")
-class RemovePupil(Command[ClassDetails]):
+class RemovePupil(Command[ClassChanged]):
     classroom: str
     nick: str
 
 
 @command("extra_time", "tempo_extra", group="teaching")
-class ExtraTime(Command[ClassDetails]):
+class ExtraTime(Command[ClassChanged]):
     classroom: str
     nick: str
     percent: int
@@ -209,7 +214,7 @@ class StartRound(Command[RoundBegun]):
 
 
 @command("end_round", "termina_prova", group="teaching")
-class EndRound(Move[Reply]):
+class EndRound(Command[Reply]):
     pass
 
 
@@ -221,7 +226,7 @@ class Results(Command[RoundReport]):
 
 @command("accept_answer", "accetta_risposta", group="teaching")
 class AcceptAnswer(Command[RoundReport]):
-    """`word` is the word's position in round `number`, from 1."""
+    """`word` is the word's position in round `number`, from 1, and `answer` is one that a pupil gave to it."""
 
     classroom: str
     number: int

@@ -17,8 +17,7 @@ _CONSONANTS, _VOWELS = "bdgklmnprstvz", "aeiou"
 
 def names_in(text: str) -> list[str]:
     """A pasted column may have "Rossi, Maria" on a line, or the surname in a cell of its own."""
-    lines = text.strip().splitlines()
-    names = lines if len(lines) > 1 else re.split(r"[,;]", text)
+    names = text.splitlines() if "\n" in text or "\r" in text else re.split(r"[,;]", text)
     return [" ".join(name.split()) for name in names if name.strip(" \t,;")]
 
 
@@ -56,6 +55,11 @@ def are_classmates(one: Account, other: Account) -> bool:
 def may_meet(one: Account, other: Account) -> bool:
     """Whether two who are not friends may become so, or be paired."""
     return not (one.created_by or other.created_by) or are_classmates(one, other)
+
+
+def may_use_list(account: Account, id: str | None) -> bool:
+    """A teacher's lists are for them and their pupils."""
+    return id is None or teacher_of(id) in (account.nick, *map(teacher_of, account.classes))
 
 
 def is_blocked(one: Account, other: Account) -> bool:

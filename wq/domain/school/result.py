@@ -7,6 +7,7 @@ from typing import ClassVar
 from attrs import define
 
 from wq.domain.nicks import BOT, nick_key
+from wq.domain.refusal import Refusal, require_within
 from wq.domain.results import DuelResult, DuelSheet, Recap, Result, Totals
 from wq.domain.school.desk import Addition
 from wq.domain.school.messages import PupilMarks, RefusedAnswer, RoundReport, WordMarks
@@ -41,10 +42,18 @@ class RoundResult(Result):
         recap = duel.recap(nick) if duel else Recap("", 0, "played", 0, [self.classroom])
         return Recap(self.game, self.ended, recap.outcome, recap.score, recap.others)
 
-    def addition(self, position: int, answer: str) -> Addition:
-        """What accepting `answer` to the word at `position` adds to the list."""
+    def addition(self, number: int, answer: str) -> Addition:
+        """What accepting an answer to word `number` adds to the list.
+
+        It cannot be taken back, so a slip in either, which would match nobody's answer, is refused.
+        """
         first = self.duels[0]
+        position = require_within("word", number, 1, len(first.words)) - 1
         asked = first.words[position]
+        entry = Entry(asked, (answer,), languages=self.languages)
+        sheets = (sheet for duel in self.duels for sheet in duel.sheets if position < len(sheet.marks))
+        if not any(entry.accepts(sheet.answers[position]) for sheet in sheets if not sheet.marks[position]):
+            raise Refusal("bad_request", "not_refused", word=asked, answer=answer)
         return Addition(
             self.id, first.selection.list, *((answer, asked) if first.selection.reverse else (asked, answer))
         )
@@ -76,7 +85,7 @@ class RoundResult(Result):
 
     def _sheet_marks(self, sheet: DuelSheet, opponent: DuelSheet, accepted: list[Entry]) -> PupilMarks:
         marks = [
-            mark or entry.accepts(answer)
+            mark or (bool(entry.translations) and entry.accepts(answer))
             for mark, answer, entry in zip(sheet.marks, sheet.answers, accepted, strict=False)
         ]
         right, wrong, blanks = marks.count(True), marks.count(False), [None] * (len(accepted) - len(marks))

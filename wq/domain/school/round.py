@@ -8,17 +8,22 @@ from attrs import evolve
 
 from wq.domain.bots import BotDuel
 from wq.domain.duel import Duel, DuelRules
-from wq.domain.events import DuelEnded, Event
+from wq.domain.events import DuelEnded, DuelStarted, Event
 from wq.domain.game import Game, Mail
+from wq.domain.nicks import BOT
 from wq.domain.refusal import Refusal
 from wq.domain.replies import OK, Reply
 from wq.domain.results import DuelResult
-from wq.domain.school.messages import BoardLine, EndRound, RoundBoard, RoundEnded
+from wq.domain.school.messages import BoardLine, RoundBoard, RoundEnded
 from wq.domain.school.result import RoundResult
 from wq.domain.table import Move
 from wq.domain.words import Entry, Selection
 
 BOARD_SECONDS = 0.5
+
+
+class CallTime(Move[Reply]):
+    """The teacher's one move."""
 
 
 class ClassRound(Game):
@@ -46,25 +51,32 @@ class ClassRound(Game):
         self._duel_of = {nick: duel for duel in self._duels for nick in duel.players}
         self._entries: Sequence[Entry] = ()
         self._ends = self._board_due = math.inf
+        self._times_up: set[float] = set()
         self._outcome: RoundResult | None = None
 
     def start(self, entries: Sequence[Entry], now: float) -> Mail:
         self._entries = entries
-        self._ends = now + max(map(self._rules.seconds_for, self._duel_of))
+        self._times_up = {now + self._rules.seconds_for(nick) for nick in self._duel_of}
+        self._ends, self._board_due = max(self._times_up), now
         return [*(each for duel in self._duels for each in duel.start(entries, now)), *self._look_round(now)]
 
     def play(self, nick: str, move: Move[Reply], now: float) -> tuple[Reply, Mail]:
-        if nick != self._teacher:
-            reply, mail = self._duel_of[nick].play(nick, move, now)
-            return reply, self._changed(mail, now)
-        if not isinstance(move, EndRound) or self._outcome is not None:
-            raise Refusal("not_playing")
-        for duel in self._duels:
-            duel.call_time(now)
-        return OK, self._look_round(now)
+        if nick == self._teacher:
+            return OK, self._call_time(move, now)
+        duel = self._duel_of[nick]
+        if not duel.holds(nick) or duel.standing(nick, now)[0] == len(self._entries):
+            raise Refusal("not_playing", "waiting")
+        reply, mail = duel.play(nick, move, now)
+        return reply, self._changed(mail, now)
+
+    def watch(self, now: float) -> Mail:
+        """The teacher comes back to the board."""
+        self.players = {self._teacher, *self._duel_of}
+        return [(self._teacher, self._board(now))]
 
     def expire(self, now: float) -> Mail:
         due = [duel for duel in self._duels if duel.deadline is not None and duel.deadline <= now]
+        self._changed((), now)
         return [*(each for duel in due for each in duel.expire(now)), *self._look_round(now)]
 
     def announce(self, now: float) -> Mail:
@@ -90,9 +102,23 @@ class ClassRound(Game):
 
     def reconnect(self, nick: str, now: float) -> Mail:
         if nick == self._teacher:
-            return [(nick, self._board(now))]
+            return self.watch(now)
         duel = self._duel_of[nick]
-        return duel.reconnect(nick, now) if duel.holds(nick) else ()
+        if duel.holds(nick):
+            return duel.reconnect(nick, now)
+        # Whoever gave up still waits for the end, like one who has no words left.
+        opponent = next((each for each in duel.players if each != nick), BOT)
+        points, language = duel.standing(nick, now)[1], self._entries[0].languages[1]
+        return [
+            (nick, DuelStarted(opponent, len(self._entries), self._seconds_left(now), None, None, points, language))
+        ]
+
+    def _call_time(self, move: Move[Reply], now: float) -> Mail:
+        if not isinstance(move, CallTime) or self._outcome is not None:
+            raise Refusal("not_playing")
+        for duel in self._duels:
+            duel.call_time(now)
+        return self._look_round(now)
 
     def _changed(self, mail: Mail, now: float) -> Mail:
         """An answer looks at no other duel: that waits for the board's turn."""
@@ -102,19 +128,35 @@ class ClassRound(Game):
         return mail
 
     def _look_round(self, now: float) -> Mail:
-        self._board_due = math.inf
-        self.deadline = min((duel.deadline for duel in self._duels if duel.deadline is not None), default=None)
+        """End the round if every duel is over, or else set the deadline. Sends the board if it is due, or the last."""
         results = [duel.result for duel in self._duels if isinstance(duel.result, DuelResult)]
-        if len(results) == len(self._duels) and self._outcome is None:
-            rules = self._rules
-            points = rules.points_right, rules.points_wrong, rules.points_bonus
-            languages = self._entries[0].languages
-            self.result = self._outcome = RoundResult(
-                self._id, now, self._teacher, self._classroom, languages, points, results
-            )
+        if len(results) == len(self._duels):
+            self._finish(results, now)
+        elif now < self._board_due:
+            self.deadline = self._next_deadline(now)
+            return ()
+        else:
+            self._board_due = math.inf
+            self.deadline = self._next_deadline(now)
         return [(self._teacher, self._board(now))] if self._teacher in self.players else ()
+
+    def _next_deadline(self, now: float) -> float:
+        """A pupil's time can run out before their duel's, which the board should show."""
+        of_duels = (duel.deadline for duel in self._duels if duel.deadline is not None)
+        return min([self._board_due, *of_duels, *(at for at in self._times_up if at > now)])
+
+    def _finish(self, results: list[DuelResult], now: float) -> None:
+        rules, languages = self._rules, self._entries[0].languages
+        points = rules.points_right, rules.points_wrong, rules.points_bonus
+        self.deadline = None
+        self.result = self._outcome = RoundResult(
+            self._id, now, self._teacher, self._classroom, languages, points, results
+        )
+
+    def _seconds_left(self, now: float) -> float:
+        return round(max(0.0, self._ends - now), 1)
 
     def _board(self, now: float) -> RoundBoard:
         lines = [BoardLine(nick, *duel.standing(nick, now)) for nick, duel in self._duel_of.items()]
         lines.sort(key=lambda line: (-line.points, -line.answered))
-        return RoundBoard(self._classroom, len(self._entries), round(max(0.0, self._ends - now), 1), lines)
+        return RoundBoard(self._classroom, len(self._entries), self._seconds_left(now), lines)

@@ -1,6 +1,7 @@
 """What a teacher sends and fetches as a file. The token goes in `Authorization: Bearer`."""
 
 from collections.abc import Awaitable, Callable
+from datetime import UTC, datetime
 from typing import Any
 from urllib.parse import quote, unquote
 
@@ -60,6 +61,8 @@ class _ForTeachers(Resource):
                     _log.failure("A teacher's request failed")
                 refusal = error if isinstance(error, Refusal) else Refusal("internal_error")
                 request.setResponseCode(_STATUSES.get(refusal.code, 400))
+                if refusal.code == "bad_token":
+                    request.setHeader("www-authenticate", "Bearer")
                 body = encode_reply(refusal, b"", _language(request))
             if not gone.called:
                 request.setHeader("content-length", str(len(body)))
@@ -79,8 +82,10 @@ class ListUpload(_ForTeachers):
 
     async def _upload(self, request: Any, teacher: str) -> bytes:
         lists, name, data = self._server.lists, _parameter(request, "name"), request.content.getvalue()
-        languages = _parameter(request, "from", "it").lower(), _parameter(request, "to", "en").lower()
-        understood = await (lists.save(teacher, name, languages, data) if name else lists.preview(teacher, data))
+        languages = _parameter(request, "from").lower(), _parameter(request, "to").lower()
+        understood = await (
+            lists.save(teacher, name, languages, data) if name else lists.preview(teacher, languages, data)
+        )
         return msgspec.json.encode({"type": "ok", "saved": bool(name), **msgspec.structs.asdict(understood)})
 
 
@@ -102,9 +107,8 @@ class ResultsDownload(_ForTeachers):
             write, msgspec.json.encode([";" if language == "it" else ",", tables(report, language)])
         )
         request.setHeader("content-type", content_type)
-        request.setHeader(
-            "content-disposition", f"attachment; filename*=UTF-8''{quote(report.classroom)}.{self._format}"
-        )
+        name = f"{report.classroom}-{datetime.fromtimestamp(report.ended, UTC):%Y-%m-%d}.{self._format}"
+        request.setHeader("content-disposition", f"attachment; filename*=UTF-8''{quote(name)}")
         return file
 
 

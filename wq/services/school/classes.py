@@ -1,12 +1,15 @@
 """Classes and their members."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from random import SystemRandom
+from typing import TypeVar
 
 from attrs import frozen
 from twisted.internet.interfaces import IReactorTime
 
 from wq.domain.accounts import Account
+from wq.domain.events import FriendRemoved
 from wq.domain.nicks import nick_key
 from wq.domain.refusal import Refusal, require_within
 from wq.domain.school import messages
@@ -21,8 +24,8 @@ from wq.domain.school.desk import (
     short_name,
     teacher_of,
 )
-from wq.domain.school.messages import ClassDetails, Named
-from wq.domain.school.pupils import code_key, join_code
+from wq.domain.school.messages import ClassChanged, ClassDetails, Named
+from wq.domain.school.pupils import code_key, join_code, may_meet
 from wq.services.lookups import own_account
 from wq.services.players import Players
 from wq.services.school.desks import Desks
@@ -31,6 +34,8 @@ from wq.services.store.interface import Store
 from wq.text.qr import qr_rows
 
 MOST_EXTRA_PERCENT = 200
+
+D = TypeVar("D", bound=ClassDetails)
 
 
 @frozen
@@ -68,7 +73,8 @@ class Classes:
     async def with_code(self, typed: str, nick: str) -> str:
         """The class that `nick` may join with this code."""
         pointer = await self._store.document(JoinCode, code_key(typed))
-        desk = await self._store.document(Desk, pointer.teacher) if pointer else None
+        teacher = await self._store.account(pointer.teacher) if pointer else None
+        desk = await self._store.document(Desk, teacher.nick) if teacher and teacher.teacher else None
         classroom = desk.classes.get(name_key(pointer.name)) if pointer and desk else None
         if not (pointer and classroom and classroom.code == code_key(typed)) or nick in classroom.removed:
             raise Refusal("bad_code")
@@ -88,12 +94,14 @@ class Classes:
 
         await self._desks.change(teacher, add)
         await self._point(classroom.code, JoinCode(teacher, name))
-        return await self._details(teacher, classroom)
+        return await self._details(teacher, classroom, ClassDetails)
 
     @handles(messages.ShowClass)
     async def show(self, session: Session, command: messages.ShowClass) -> ClassDetails:
         teacher = session.nick
-        return await self._details(teacher, (await self._desks.read(teacher)).classroom(command.classroom))
+        return await self._details(
+            teacher, (await self._desks.read(teacher)).classroom(command.classroom), ClassDetails
+        )
 
     @handles(messages.NewCode)
     async def renew_code(self, session: Session, command: messages.NewCode) -> ClassDetails:
@@ -106,10 +114,10 @@ class Classes:
         await self._point(code, JoinCode(teacher, old.name))
         classroom = await self._edit(teacher, old.name, renew)
         await self._point(old.code, None)
-        return await self._details(teacher, classroom)
+        return await self._details(teacher, classroom, ClassDetails)
 
     @handles(messages.RemovePupil)
-    async def remove(self, session: Session, command: messages.RemovePupil) -> ClassDetails:
+    async def remove(self, session: Session, command: messages.RemovePupil) -> ClassChanged:
         teacher = session.nick
         id, pupil = await self._pupil(teacher, command.classroom, command.nick)
 
@@ -119,15 +127,16 @@ class Classes:
 
         classroom = await self._edit(teacher, command.classroom, forget)
         await self._store.leave_class(pupil, id)
-        return await self._details(teacher, classroom)
+        await self._part_from_classmates(pupil)
+        return await self._details(teacher, classroom, ClassChanged)
 
     @handles(messages.ExtraTime)
-    async def extra_time(self, session: Session, command: messages.ExtraTime) -> ClassDetails:
+    async def extra_time(self, session: Session, command: messages.ExtraTime) -> ClassChanged:
         teacher = session.nick
         _, pupil = await self._pupil(teacher, command.classroom, command.nick)
         percent = require_within("percent", command.percent, 0, MOST_EXTRA_PERCENT)
         classroom = await self._edit(teacher, command.classroom, lambda each: each.extra_time.update({pupil: percent}))
-        return await self._details(teacher, classroom)
+        return await self._details(teacher, classroom, ClassChanged)
 
     @handles(messages.DeleteClass)
     async def delete(self, session: Session, command: messages.DeleteClass) -> Named:
@@ -142,6 +151,19 @@ class Classes:
         id = full_name(teacher, classroom.name)
         for member in await self._members(id):
             await self._store.leave_class(member.nick, id)
+
+    async def _part_from_classmates(self, nick: str) -> None:
+        """End the friendships that only the class allowed, or a removed pupil would still reach its accounts."""
+        [pupil] = await self._store.accounts([nick])
+        for friend in await self._store.accounts(pupil.friends):
+            if not may_meet(pupil, friend):
+                await self._part(nick, friend.nick)
+
+    async def _part(self, one: str, other: str) -> None:
+        with suppress(Refusal):  # One of them may just have done so.
+            await self._store.remove_friendship(one, other)
+            self._players.tell(one, FriendRemoved(other))
+            self._players.tell(other, FriendRemoved(one))
 
     async def _point(self, code: str, pointer: JoinCode | None) -> None:
         await self._store.update_document(JoinCode, code, lambda _: pointer)
@@ -159,7 +181,7 @@ class Classes:
             raise Refusal("unknown_user", "in_class", nick=typed)
         return id, pupil.nick
 
-    async def _details(self, teacher: str, classroom: Classroom) -> ClassDetails:
+    async def _details(self, teacher: str, classroom: Classroom, reply: type[D]) -> D:
         pupils = [
             messages.Pupil(
                 each.nick,
@@ -170,4 +192,4 @@ class Classes:
             for each in await self._members(full_name(teacher, classroom.name))
         ]
         link = f"{self._public_url()}#class={classroom.code}"
-        return ClassDetails(classroom.name, classroom.code, link, qr_rows(link), pupils)
+        return reply(classroom.name, classroom.code, link, qr_rows(link), pupils)

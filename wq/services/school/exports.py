@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Sequence
+from typing import Any
 
 import msgspec
 
@@ -52,16 +53,25 @@ def as_xlsx(data: bytes) -> bytes:
 
     file = io.BytesIO()
     with xlsxwriter.Workbook(file, {"in_memory": True}) as workbook:
-        bold = workbook.add_format({"bold": True})
+        # The quote prefix keeps text from turning into a formula when somebody edits its cell.
+        heading, plain = workbook.add_format({"bold": True}), workbook.add_format({"quote_prefix": True})
         for title, rows in msgspec.json.decode(data, type=tuple[str, dict[str, Table]])[1].items():
             sheet = workbook.add_worksheet(title)
             for number, row in enumerate(rows):
                 for column, cell in enumerate(row):
-                    write = sheet.write_string if isinstance(cell, str) else sheet.write_number
-                    write(number, column, cell, None if number else bold)
+                    _write(sheet, number, column, cell, plain if number else heading)
             sheet.freeze_panes(1, 0)
             sheet.autofit()
     return file.getvalue()
+
+
+def _write(sheet: Any, row: int, column: int, cell: str | int, text_format: object) -> None:
+    if isinstance(cell, int):
+        sheet.write_number(row, column, cell)
+    elif cell.startswith("<r>"):  # XlsxWriter would take it for its own markup, and leave it unescaped.
+        sheet.write_rich_string(row, column, "<", "r", cell[2:], text_format)
+    else:
+        sheet.write_string(row, column, cell, text_format)
 
 
 def _inert(cell: str | int) -> str | int:
@@ -69,5 +79,5 @@ def _inert(cell: str | int) -> str | int:
     if isinstance(cell, int):
         return cell
     return re.sub(
-        r"""(^|[,;])(?=[\s"]*[=+\-@])""", r"\1'", "".join(each if each.isprintable() else " " for each in cell)
+        r"""(^|[,;])(?=[\s"]*[=+\-@＝＋－＠])""", r"\1'", "".join(each if each.isprintable() else " " for each in cell)
     )

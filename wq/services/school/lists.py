@@ -23,22 +23,20 @@ class OwnLists:
     _desks: Desks
     _chores: Chores
 
-    async def preview(self, teacher: str, data: bytes) -> Understood:
-        return (await self._read(teacher, data))[0]
+    async def preview(self, teacher: str, languages: Languages, data: bytes) -> Understood:
+        return (await self._read(teacher, languages, data))[0]
 
     async def save(self, teacher: str, typed_name: str, languages: Languages, data: bytes) -> Understood:
         """A list of the same name is replaced, and keeps the answers that were accepted for it."""
         name, key = checked_name(typed_name), new_id()
-        if not all(re.fullmatch("[a-z]{2,3}", code) for code in languages) or languages[0] == languages[1]:
-            raise Refusal("bad_request", "languages")
-        understood, contents = await self._read(teacher, data)
+        understood, contents = await self._read(teacher, languages, data)
         unused = [key]
 
         def shelve(desk: Desk) -> None:
             old = desk.lists.get(name_key(name))
             if old is None and len(desk.lists) >= MOST_LISTS:
                 raise Refusal("limit_reached", "lists", most=MOST_LISTS)
-            desk.lists[name_key(name)] = OwnList(old.name if old else name, key, languages, understood.words)
+            desk.lists[name_key(name)] = OwnList(old.name if old else name, key, understood.languages, understood.words)
             unused[:] = [old.contents] if old else []
 
         await self._store.update_document(Contents, key, lambda _: contents)
@@ -70,9 +68,13 @@ class OwnLists:
     async def discard(self, contents: str) -> None:
         await self._store.update_document(Contents, contents, lambda _: None)
 
-    async def _read(self, teacher: str, data: bytes) -> tuple[Understood, Contents]:
+    async def _read(self, teacher: str, languages: Languages, data: bytes) -> tuple[Understood, Contents]:
+        """A language that is left empty is the file's own."""
         await self._desks.teacher(teacher)
         reading = msgspec.json.decode(await self._chores.run(read_and_pack, data), type=Reading)
         if reading.understood is None or reading.contents is None:
             raise Refusal("unreadable_list", problem=reading.problem)
-        return reading.understood, reading.contents
+        first, second = (given or own for given, own in zip(languages, reading.understood.languages, strict=True))
+        if first == second or not all(re.fullmatch("[a-z]{2,3}", code) for code in (first, second)):
+            raise Refusal("bad_request", "languages")
+        return msgspec.structs.replace(reading.understood, languages=(first, second)), reading.contents

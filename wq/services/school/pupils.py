@@ -31,12 +31,15 @@ class PupilAccounts:
         """One at a time, which leaves a hashing thread for everyone else's logins."""
         teacher, names = session.nick, names_in(command.names)
         id = full_name(teacher, (await self._desks.read(teacher)).classroom(command.classroom).name)
-        if len(await self._store.members(id)) + len(names) > MOST_PUPILS:
+        members = await self._store.members(id)
+        if not names:
+            raise Refusal("bad_request", "names")
+        if len(members) + len(names) > MOST_PUPILS:
             raise Refusal("limit_reached", "pupils", most=MOST_PUPILS)
-        slips = Slips([], [])
+        slips, earlier = Slips([], []), {each.nick for each in members if each.created_by == teacher}
         for name in names:
             try:
-                slips.accounts.append(await self._create(teacher, id, name))
+                slips.accounts.append(await self._create(teacher, id, name, earlier))
             except Refusal as refusal:
                 slips.skipped.append(Skipped(name, explain(session.language, refusal)))
         return slips
@@ -62,8 +65,12 @@ class PupilAccounts:
         await self._store.create_account(nick, await self._passwords.hash(password), teacher, classroom)
         return password
 
-    async def _create(self, teacher: str, classroom: str, name: str) -> Slip:
+    async def _create(self, teacher: str, classroom: str, name: str, earlier: set[str]) -> Slip:
+        """Each of the class's `earlier` accounts stands for one name, so a list pasted again adds only newcomers."""
         for nick in islice(nicks_for(name), _MOST_NAMESAKES):
+            if nick in earlier:
+                earlier.remove(nick)
+                raise Refusal("nick_taken", "in_class", nick=nick)
             if await self._store.account(nick) is None:
                 return Slip(name, nick, await self.open_account(nick, teacher, classroom))
         raise Refusal("nick_taken", nick=name)

@@ -1,22 +1,23 @@
 """Starting a class's round, and going over it afterwards."""
 
+from collections.abc import Awaitable
 from random import Random
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from wq.domain.duel import LONGEST_KEPT_ANSWER, DuelRules
-from wq.domain.judging import answer_key
 from wq.domain.refusal import Refusal, require_within
+from wq.domain.replies import Reply
 from wq.domain.school.desk import MOST_ADDITIONS, Desk, full_name
-from wq.domain.school.messages import AcceptAnswer, Results, RoundBegun, RoundReport, StartRound
+from wq.domain.school.messages import AcceptAnswer, EndRound, Results, RoundBegun, RoundReport, StartRound
 from wq.domain.school.result import RoundResult
-from wq.domain.school.round import ClassRound
-from wq.domain.words import Selection
+from wq.domain.school.round import CallTime, ClassRound
+from wq.domain.words import Entry, Selection
 from wq.services.dealer import Dealer
 from wq.services.ids import new_id
-from wq.services.library import Library
+from wq.services.library import Library, Source
 from wq.services.lookups import own_account
-from wq.services.matches import Matches
+from wq.services.matches import Match, Matches
 from wq.services.players import Players
 from wq.services.school.desks import Desks
 from wq.services.session import Session, handles
@@ -24,19 +25,28 @@ from wq.services.store.interface import Store
 
 MOST_WORDS = 100
 LONGEST_SECONDS = 3600
-ROUNDS_IN_REACH = 100
+ROUNDS_IN_REACH = 300
+"""Of all a teacher's classes together."""
 
 
-@frozen
 class Rounds:
-    _random: Random
-    _store: Store
-    _players: Players
-    _matches: Matches
-    _library: Library
-    _dealer: Dealer
-    _desks: Desks
-    _rules: DuelRules
+    """A teacher has one round running at most, and can end it also after leaving its board."""
+
+    def __init__(
+        self,
+        random: Random,
+        store: Store,
+        players: Players,
+        matches: Matches,
+        library: Library,
+        dealer: Dealer,
+        desks: Desks,
+        rules: DuelRules,
+    ) -> None:
+        self._random, self._store, self._players, self._matches = random, store, players, matches
+        self._library, self._dealer, self._desks, self._rules = library, dealer, desks, rules
+        self._running: dict[str, tuple[Match, ClassRound]] = {}
+        players.on_arrival.append(self._show_board)
 
     @handles(StartRound)
     async def start(self, session: Session, command: StartRound) -> RoundBegun:
@@ -45,10 +55,13 @@ class Rounds:
         source = await self._library.source(
             teacher, Selection(command.level, command.topic, command.list, command.reverse), 1
         )
-        rules = self._rules_for(command, len(source.pool))
-        entries = await self._dealer.deal(source.pool, rules.words, source.as_asked)
+        seconds = None if command.seconds is None else require_within("seconds", command.seconds, 1, LONGEST_SECONDS)
+        entries = await self._deal(source, command.words)
+        rules = self._rules_for(len(entries), seconds)
         members = {each.nick for each in await self._store.members(full_name(teacher.nick, classroom.name))}
         await own_account(self._store, session)
+        if teacher.nick in self._running:
+            raise Refusal("round_running", "own")
         self._matches.require_free(teacher.nick)
         present = sorted(filter(self._players.is_online, members))
         pupils = [nick for nick in present if self._call_in(nick, members)]
@@ -56,8 +69,21 @@ class Rounds:
             raise Refusal("nobody_present")
         extra_time = {nick: classroom.extra_time.get(nick, 0) for nick in pupils}
         game = ClassRound(teacher.nick, classroom.name, extra_time, rules, source.selection, self._random, new_id)
-        self._matches.advance(self._matches.open(game), lambda now: game.start(entries, now))
+        match = self._matches.open(game)
+        self._running[teacher.nick], match.on_end = (match, game), lambda: self._running.pop(teacher.nick)
+        self._matches.advance(match, lambda now: game.start(entries, now))
         return RoundBegun(len(pupils), [nick for nick in present if nick not in extra_time])
+
+    @handles(EndRound)
+    async def end(self, session: Session, command: EndRound) -> Reply:
+        teacher = (await self._desks.teacher(session.nick)).nick
+        if teacher not in self._running:
+            raise Refusal("not_playing", "round")
+        match, game = self._running[teacher]
+        if teacher not in match.seated:
+            self._matches.admit(match, teacher, game.watch)
+        reply = self._matches.play(session, CallTime())
+        return await reply if isinstance(reply, Awaitable) else reply
 
     @handles(Results)
     async def results(self, session: Session, command: Results) -> RoundReport:
@@ -72,30 +98,36 @@ class Rounds:
         teacher, answer = session.nick, " ".join(command.answer.split())
         _, rounds = await self._rounds(teacher, command.classroom, command.number)
         result = rounds[command.number - 1]
-        position = require_within("word", command.word, 1, len(result.duels[0].words)) - 1
-        if not (answer_key(answer) and answer.isprintable() and len(answer) <= LONGEST_KEPT_ANSWER):
+        if not answer.isprintable() or len(answer) > LONGEST_KEPT_ANSWER:
             raise Refusal("bad_request", "answer")
-        addition = result.addition(position, answer)
+        addition = result.addition(command.word, answer)
 
         def add(desk: Desk) -> None:
-            if len(desk.additions) >= MOST_ADDITIONS:
-                raise Refusal("limit_reached", "additions", most=MOST_ADDITIONS)
             if addition not in desk.additions:
                 desk.additions.append(addition)
+            if len(desk.additions) > MOST_ADDITIONS:
+                raise Refusal("limit_reached", "additions", most=MOST_ADDITIONS)
 
         return result.report((await self._desks.change(teacher, add)).additions, command.number, len(rounds))
 
-    def _rules_for(self, command: StartRound, available: int) -> DuelRules:
-        """A short list is played whole, and more words get more time unless the teacher says otherwise."""
+    async def _deal(self, source: Source, words: int | None) -> list[Entry]:
+        """Unless the teacher asks for a number, a short list is played whole."""
+        if words is not None:
+            return await self._dealer.deal(source.pool, require_within("words", words, 1, MOST_WORDS), source.as_asked)
+        if entries := await self._dealer.draw(source.pool, self._rules.words, source.as_asked):
+            return entries
+        raise Refusal("too_few_words", needed=1)
+
+    def _rules_for(self, words: int, seconds: float | None) -> DuelRules:
+        """More words than a duel's get more time, unless the teacher says otherwise."""
         usual = self._rules
-        words = (
-            min(usual.words, max(available, 1))
-            if command.words is None
-            else require_within("words", command.words, 1, MOST_WORDS)
-        )
-        if command.seconds is None:
-            return evolve(usual, words=words, seconds=usual.seconds * max(1, words / usual.words))
-        return evolve(usual, words=words, seconds=require_within("seconds", command.seconds, 1, LONGEST_SECONDS))
+        return evolve(usual, words=words, seconds=seconds or usual.seconds * max(1, words / usual.words))
+
+    def _show_board(self, nick: str) -> None:
+        """For a teacher who logged out in the middle, perhaps to log in at the projector."""
+        if nick in self._running and self._matches.match_of(nick) is None:
+            match, game = self._running[nick]
+            self._matches.advance(match, game.watch)
 
     def _call_in(self, nick: str, members: set[str]) -> bool:
         """A game among the class's own pupils gives way, unscored."""
