@@ -94,7 +94,8 @@ class Server:
         privacy = Privacy(clock, store, players, matches, self.accounts, classes, self.lists)
         self.operator = Operator(clock, settings.data_path, store, players, matches, pupils, privacy)
         services = [
-            *(self.accounts, Friendships(store, players, matches, challenges), Records(store), Manners(store)),
+            *(self.accounts, Friendships(store, players, matches, challenges)),
+            *(Records(store, matches), Manners(store)),
             *(matches, library, challenges, quick, Coach(clock, store, matches, library, dealer)),
             *(TypingRooms(random, store, players, matches, library), Dungeons(random, store, matches)),
             *(classes, pupils, self.lists, self.rounds, privacy),
