@@ -3,7 +3,7 @@
 import argparse
 import ipaddress
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
 
@@ -42,6 +42,15 @@ def _address(text: str) -> str:
 def _networks(text: str) -> str:
     networks(text)
     return text
+
+
+def _scheme(*schemes: str) -> Callable[[str], str]:
+    def check(text: str) -> str:
+        if text.partition("://")[0] not in schemes:
+            raise ValueError(text)
+        return text
+
+    return check
 
 
 def _url_or_off(text: str) -> str:
@@ -126,6 +135,15 @@ class Settings:
     drain_seconds: Annotated[float, Meta(ge=0, le=86400)] = _setting(
         60.0, "How long a stopping server waits for running duels", "a number of seconds from 0 to 86400"
     )
+    database_url: str = _setting(
+        "",
+        "PostgreSQL in place of JSON files, as postgresql://USER:PASSWORD@HOST/NAME",
+        "a postgresql:// address",
+        _scheme("postgresql", "postgres"),
+    )
+    redis_url: str = _setting(
+        "", "Redis or Valkey, as redis://HOST:PORT/NUMBER, to join other nodes", "a redis:// address", _scheme("redis")
+    )
     metrics_port: Port | Literal["off"] = _setting("off", "Prometheus /metrics", _PORT + ", or off")
     metrics_host: str = _setting("127.0.0.1", "Address of the metrics listener", "an IP address", _address)
     log_format: Literal["text", "json"] = _setting("text", "text, or json for one object a line", "text or json")
@@ -194,4 +212,5 @@ def _converted(field: "attrs.Attribute[Any]", source: str, given: object) -> Any
         value = msgspec.convert(int(str(given)) if is_numeral else given, field.type, strict=False)
         return field.metadata["check"](value) if field.metadata["check"] else value
     except (msgspec.ValidationError, ValueError):
-        raise BadSetting(source, f"expected {field.metadata['expected']}, not {given!r}") from None
+        shown = "" if field.name in ("database_url", "redis_url") else f", not {given!r}"  # They can hold a password.
+        raise BadSetting(source, f"expected {field.metadata['expected']}{shown}") from None

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, cast
 
 from twisted.application.service import MultiService
 from twisted.internet import udp
@@ -65,7 +65,8 @@ class WordQuizzle(MultiService):
             _translator(settings, reactor, self._store),
             lambda: browser_url(settings, self._host, self.http.number),
         )
-        self.server = Server(settings, adapters)
+        self._node: Any = None
+        self.server = self._join_cluster(adapters) if settings.redis_url else Server(settings, adapters)
         if listens:
             self._add_ports()
 
@@ -75,6 +76,8 @@ class WordQuizzle(MultiService):
         except BadSetting:
             self.stopService()
             raise
+        if self._node:
+            self._node.start()
         if self._listeners:
             self._admin.publish(self._admin_port.number)
             ports = {setting: listener.number for setting, listener in self._listeners.items()}
@@ -93,10 +96,26 @@ class WordQuizzle(MultiService):
         self._patient_until = self._reactor.seconds() + self._settings.drain_seconds
         await self.server.drain(lambda: self._reactor.seconds() < self._patient_until)
         self.server.stop()
+        if self._node:
+            await self._node.stop()
         await self._store.close()
         await maybeDeferred(super().stopService)
 
-    def _open_store(self) -> JsonStore:
+    def _join_cluster(self, adapters: Adapters) -> Server:
+        with _cluster_extra("WQ_REDIS_URL"):
+            from wq.services.cluster.node import Fencing, Node
+            from wq.services.cluster.redis import require_reachable
+            from wq.services.cluster.server import ClusterServer
+
+        require_reachable(self._settings.redis_url)
+        self._node = Node(self._reactor, self._settings.redis_url, cast(Fencing, self._store))
+        return ClusterServer(self._settings, adapters, self._node)
+
+    def _open_store(self) -> Store:
+        if self._settings.database_url:
+            return self._open_database()
+        if self._settings.redis_url:
+            raise BadSetting("WQ_REDIS_URL", "nodes cannot share JSON files: set WQ_DATABASE_URL too")
         try:
             folder = DataFolder(self._settings.data_path)
         except CannotOpenStore as error:
@@ -107,6 +126,18 @@ class WordQuizzle(MultiService):
             read=self._workers("reading", 1),
             spare=self._workers("backups", 1),
         )
+
+    def _open_database(self) -> Store:
+        with _cluster_extra("WQ_DATABASE_URL"):
+            from wq.services.store.postgres.store import THREADS, PostgresStore
+
+        try:
+            self._settings.data_path.mkdir(mode=0o700, parents=True, exist_ok=True)  # For `wq admin` to find the node.
+            return PostgresStore(self._settings.database_url, self._workers("database", THREADS))
+        except OSError as error:
+            raise BadSetting("WQ_DATA_DIR", error) from error
+        except CannotOpenStore as error:
+            raise BadSetting("WQ_DATABASE_URL", error) from error
 
     def _workers(self, name: str, threads: int) -> Workers:
         workers = Workers(self._reactor, name, threads)
@@ -228,3 +259,13 @@ def _loading_for_good() -> Iterator[None]:
     finally:
         gc.freeze()
         gc.enable()
+
+
+@contextmanager
+def _cluster_extra(setting: str) -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise BadSetting(
+            setting, f"{error.name} is missing: install with the cluster extra, pip install '.[cluster]'"
+        ) from error

@@ -21,7 +21,11 @@ class Game(ABC):
     A method that raises a `Refusal` has changed nothing.
     """
 
-    name: ClassVar[str]
+    name: str
+    gives_way: ClassVar[bool] = True
+    """Whether a teacher's round may end it."""
+    is_here: ClassVar[bool] = True
+    """False for a stand-in for a game that is played on another node."""
 
     players: Collection[str]
     deadline: float | None = None

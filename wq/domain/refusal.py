@@ -10,7 +10,7 @@ class Refusal(Exception):
 
     def __init__(self, code: str, variant: str = "", /, **details: object) -> None:
         super().__init__(code)
-        self.code = code
+        self.code, self.variant = code, variant
         self.key = f"error.{code}_{variant}" if variant else f"error.{code}"
         self.details = details
 

@@ -15,6 +15,7 @@ from wq.services.matches import Matches
 from wq.services.passwords import Passwords
 from wq.services.players import Players
 from wq.services.pushes import Pushes
+from wq.services.reach import Reach
 from wq.services.school.classes import Classes
 from wq.services.session import Session, handles
 from wq.services.store.interface import Store
@@ -32,6 +33,7 @@ class Accounts:
     _guesses: Turnstile
     _sign_ups: Turnstile | None
     _players: Players
+    _reach: Reach
     _pushes: Pushes
     _matches: Matches
     _classes: Classes
@@ -63,17 +65,19 @@ class Accounts:
         if account.banned:
             raise Refusal("banned")
         self._require_offline(account)
-        text, token = new_token(account.nick, account.password_hash, self._clock.seconds())
-        await self._store.add_token(account.nick, token)
-        account, token = await self.holder_of(text)  # A ban or a new password may have come meanwhile.
-        self._require_offline(account)
-        return self._admit(session, account, text, token)
+        async with self._reach.claim(account.nick, takes_over=False):
+            text, token = new_token(account.nick, account.password_hash, self._clock.seconds())
+            await self._store.add_token(account.nick, token)
+            account, token = await self.holder_of(text)  # A ban or a new password may have come meanwhile.
+            self._require_offline(account)
+            return self._admit(session, account, text, token)
 
     @handles(Resume)
     async def resume(self, session: Session, command: Resume) -> LoggedIn:
         _require_anonymous(session)
         account, token = await self.holder_of(command.token)
-        return self._admit(session, account, command.token, token)
+        async with self._reach.claim(account.nick, takes_over=True):
+            return self._admit(session, account, command.token, token)
 
     async def holder_of(self, text: str) -> tuple[Account, Token]:
         account = await self._store.account(owner_of(text))

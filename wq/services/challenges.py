@@ -1,5 +1,6 @@
 """From a challenge to its acceptance. T1 lives here."""
 
+from collections.abc import Awaitable
 from itertools import count
 
 from attrs import define, field
@@ -16,7 +17,7 @@ from wq.domain.waiting import Waiting
 from wq.domain.words import Selection
 from wq.services.duels import Duels
 from wq.services.library import Source
-from wq.services.lookups import online_friend, own_account
+from wq.services.lookups import friend_named, own_account
 from wq.services.matches import Matches
 from wq.services.players import Players
 from wq.services.pushes import Pushes
@@ -30,16 +31,19 @@ _BOT_FOR: dict[Level | None, Strength] = {"easy": "weak", "medium": "average", "
 
 
 @define(eq=False)
-class _Pending:
+class Pending:
+    """Only the challenger's node has the `source`."""
+
     id: int
     challenger: str
     challenged: str
-    source: Source
+    selection: Selection
+    source: Source | None
     expires: float
     timeout: Timeout = field(init=False)
 
     def event(self, seconds: float) -> Challenged:
-        words = self.source.selection
+        words = self.selection
         return Challenged(self.id, self.challenger, seconds, words.level, words.topic, words.list, words.reverse)
 
 
@@ -60,10 +64,10 @@ class Challenges:
         self._matches, self._duels, self._seconds = matches, duels, seconds
         # Clients show each id once, and may outlive a restart.
         self._ids = count(int(clock.seconds() * 1000))
-        self._involving: dict[str, list[_Pending]] = {}
+        self._involving: dict[str, list[Pending]] = {}
         players.on_arrival.append(self._repeat_for)
-        players.on_departure.append(self._cancel_all)
-        matches.on_busy.append(self._cancel_all)
+        players.on_departure.append(self.cancel_all)
+        matches.on_busy.append(self.cancel_all)
 
     @handles(Challenge)
     async def challenge(self, session: Session, command: Challenge) -> ChallengeMade:
@@ -78,15 +82,14 @@ class Challenges:
             raise Refusal("no_duel")
         opponent = last.sides(nick)[1].tally.nick
         if offered := self._received(session.nick, opponent):
-            self._start(offered[0])
+            if not isinstance(accepting := self._accept(session, offered[0]), About):
+                await accepting
             return ChallengeMade(offered[0].id, opponent, 0, accepted=True)
         return await self._challenge(session, opponent, last.selection, last.bot or "average")
 
     @handles(Accept)
-    def accept(self, session: Session, command: Accept) -> About:
-        pending = self._the_one_received(session.nick, command.nick)
-        self._start(pending)
-        return About(pending.challenger)
+    def accept(self, session: Session, command: Accept) -> About | Awaitable[About]:
+        return self._accept(session, self._the_one_received(session.nick, command.nick))
 
     @handles(Decline)
     def decline(self, session: Session, command: Decline) -> About:
@@ -112,31 +115,47 @@ class Challenges:
     async def _challenge(self, session: Session, typed: str, wanted: Selection, strength: Strength) -> ChallengeMade:
         own = await own_account(self._store, session)
         source = await self._duels.source(own, wanted)
-        friend = BOT if nick_key(typed) == BOT else await online_friend(self._store, self._players, own, typed)
+        friend = BOT if nick_key(typed) == BOT else await friend_named(self._store, own, typed)
         if not session.nick:
             raise Refusal("not_logged_in")
         if friend != BOT:
-            return self._issue(own.nick, friend, source)
+            return ChallengeMade((await self._issue(own.nick, friend, source)).id, friend, self._seconds)
         self._duels.start_with_bot(own.nick, source, strength)
-        return ChallengeMade(next(self._ids), BOT, 0, accepted=True)
+        return ChallengeMade(self._new_id(), BOT, 0, accepted=True)
 
-    def _issue(self, nick: str, friend: str, source: Source) -> ChallengeMade:
+    async def _issue(self, nick: str, friend: str, source: Source) -> Pending:
+        self._require_room(nick, friend)
+        self._require_available(friend)
+        pending = self._open(self._new_id(), nick, friend, source.selection, source)
+        self._pushes.deliver(friend, pending.event(self._seconds))
+        return pending
+
+    def _require_room(self, nick: str, friend: str) -> None:
         self._matches.require_free(nick)
-        if self._matches.is_busy(friend):
-            raise Refusal("busy", nick=friend)
         if nick in self._involving:
             if self._sent(nick, friend):
                 raise Refusal("busy", "challenged", nick=friend)
             if len(self._sent(nick, None)) >= MOST_SENT:
                 raise Refusal("limit_reached", "challenges", most=MOST_SENT)
-        pending = _Pending(next(self._ids), nick, friend, source, self._clock.seconds() + self._seconds)
+
+    def _require_available(self, friend: str) -> None:
+        if not self._players.is_online(friend):
+            raise Refusal("offline", nick=friend)
+        if self._matches.is_busy(friend):
+            raise Refusal("busy", nick=friend)
+
+    def _new_id(self) -> int:
+        return next(self._ids)
+
+    def _open(self, id: int, nick: str, friend: str, selection: Selection, source: Source | None) -> Pending:
+        pending = Pending(id, nick, friend, selection, source, self._clock.seconds() + self._seconds)
         pending.timeout = Timeout(self._clock, self._seconds, lambda: self._end(pending, "expired"))
         for player in (nick, friend):
             self._involving.setdefault(player, []).append(pending)
-        self._pushes.deliver(friend, pending.event(self._seconds))
-        return ChallengeMade(pending.id, friend, self._seconds)
+        return pending
 
-    def _start(self, pending: _Pending) -> None:
+    def _accept(self, session: Session, pending: Pending) -> About | Awaitable[About]:
+        assert pending.source is not None
         self._matches.require_free(pending.challenged)
         self._remove(pending)
         self._duels.start(
@@ -145,16 +164,17 @@ class Challenges:
             pending.source,
             on_failure=lambda: self._tell_both(pending, "cancelled"),
         )
+        return About(pending.challenger)
 
-    def _sent(self, nick: str, to: str | None) -> list[_Pending]:
+    def _sent(self, nick: str, to: str | None) -> list[Pending]:
         involving = self._involving.get(nick, ())
         return [pending for pending in involving if pending.challenger == nick and _is(pending.challenged, to)]
 
-    def _received(self, nick: str, by: str | None) -> list[_Pending]:
+    def _received(self, nick: str, by: str | None) -> list[Pending]:
         involving = self._involving.get(nick, ())
         return [pending for pending in involving if pending.challenged == nick and _is(pending.challenger, by)]
 
-    def _the_one_received(self, nick: str, by: str | None) -> _Pending:
+    def _the_one_received(self, nick: str, by: str | None) -> Pending:
         received = self._received(nick, by)
         if not received:
             raise Refusal("no_challenge")
@@ -168,19 +188,19 @@ class Challenges:
             self._pushes.settle(nick, pending.id)
             self._players.tell(nick, pending.event(round(pending.expires - self._clock.seconds(), 3)))
 
-    def _cancel_all(self, nick: str) -> None:
+    def cancel_all(self, nick: str) -> None:
         for pending in tuple(self._involving.get(nick, ())):
             self._end(pending, "cancelled")
 
-    def _end(self, pending: _Pending, reason: ChallengeEnding) -> None:
+    def _end(self, pending: Pending, reason: ChallengeEnding) -> None:
         self._remove(pending)
         self._tell_both(pending, reason)
 
-    def _tell_both(self, pending: _Pending, reason: ChallengeEnding) -> None:
+    def _tell_both(self, pending: Pending, reason: ChallengeEnding) -> None:
         self._players.tell(pending.challenger, ChallengeEnded(pending.id, reason, pending.challenged))
         self._players.tell(pending.challenged, ChallengeEnded(pending.id, reason, pending.challenger))
 
-    def _remove(self, pending: _Pending) -> None:
+    def _remove(self, pending: Pending) -> None:
         pending.timeout.stop()
         self._pushes.settle(pending.challenged, pending.id)
         for nick in (pending.challenger, pending.challenged):

@@ -1,5 +1,7 @@
 """Friendships, blocks and presence."""
 
+from contextlib import suppress
+
 from twisted.internet.defer import Deferred
 
 from wq.domain.commands import AddFriend, Block, Friends, RemoveFriend, Unblock
@@ -10,15 +12,15 @@ from wq.domain.replies import About, Friend, FriendList
 from wq.domain.school.pupils import may_meet
 from wq.services.challenges import Challenges
 from wq.services.lookups import other_player, own_account
-from wq.services.matches import Matches
 from wq.services.players import Players
+from wq.services.reach import Reach
 from wq.services.session import Session, handles
 from wq.services.store.interface import Store
 
 
 class Friendships:
-    def __init__(self, store: Store, players: Players, matches: Matches, challenges: Challenges) -> None:
-        self._store, self._players, self._matches, self._challenges = store, players, matches, challenges
+    def __init__(self, store: Store, players: Players, reach: Reach, challenges: Challenges) -> None:
+        self._store, self._players, self._reach, self._challenges = store, players, reach, challenges
         for observers in (players.on_arrival, players.on_departure):
             observers.append(lambda nick: Deferred.fromCoroutine(self._announce(nick)))
 
@@ -29,7 +31,7 @@ class Friendships:
         if not may_meet(await own_account(self._store, session), other):
             raise Refusal("not_classmates", nick=other.nick)
         await self._store.add_friendship(nick, other.nick)
-        self._players.tell(other.nick, FriendAdded(nick))
+        self._reach.notify([other.nick], FriendAdded(nick))
         return About(other.nick)
 
     @handles(RemoveFriend)
@@ -38,7 +40,7 @@ class Friendships:
         other = await other_player(self._store, nick, command.nick)
         await self._store.remove_friendship(nick, other.nick)
         self._challenges.cancel_between(nick, other.nick)
-        self._players.tell(other.nick, FriendRemoved(nick))
+        self._reach.notify([other.nick], FriendRemoved(nick))
         return About(other.nick)
 
     @handles(Block)
@@ -49,7 +51,7 @@ class Friendships:
         # They may have become friends, and one challenged the other, while the block waited for the disk.
         self._challenges.cancel_between(nick, other.nick)
         if nick in other.friends:
-            self._players.tell(other.nick, FriendRemoved(nick))
+            self._reach.notify([other.nick], FriendRemoved(nick))
         return About(other.nick)
 
     @handles(Unblock)
@@ -62,14 +64,13 @@ class Friendships:
     @handles(Friends)
     async def listing(self, session: Session, command: Friends) -> FriendList:
         account = await own_account(self._store, session)
+        statuses = await self._reach.statuses(account.friends)
         friends = [
-            Friend(nick, self._players.is_online(nick), self._matches.is_busy(nick))
-            for nick in sorted(account.friends, key=nick_key)
+            Friend(nick, nick in statuses, statuses.get(nick, False)) for nick in sorted(account.friends, key=nick_key)
         ]
         return FriendList(friends, sorted(account.blocked, key=nick_key))
 
     async def _announce(self, nick: str) -> None:
-        account = await self._store.account(nick)
-        presence = Presence(nick, self._players.is_online(nick))
-        for friend in account.friends if account else ():
-            self._players.tell(friend, presence)
+        with suppress(Refusal):  # The store has logged it, and presence can do without.
+            if account := await self._store.account(nick):
+                self._reach.notify(account.friends, Presence(nick, self._players.is_online(nick)))

@@ -3,7 +3,6 @@
 from wq.domain.accounts import Account
 from wq.domain.refusal import Refusal
 from wq.domain.school.pupils import are_classmates, is_blocked
-from wq.services.players import Players
 from wq.services.session import Session
 from wq.services.store.interface import Store
 
@@ -26,13 +25,11 @@ async def other_player(store: Store, nick: str, typed: str) -> Account:
     return other
 
 
-async def online_friend(store: Store, players: Players, own: Account, typed: str) -> str:
+async def friend_named(store: Store, own: Account, typed: str) -> str:
     """A classmate will do."""
     friend = await store.account(typed)
     if friend is None or not (own.nick in friend.friends or _is_willing_classmate(own, friend)):
         raise Refusal("not_friends", nick=typed)
-    if not players.is_online(friend.nick):
-        raise Refusal("offline", nick=friend.nick)
     return friend.nick
 
 

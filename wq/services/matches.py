@@ -49,8 +49,9 @@ class Matches:
         self.aborted: Counter[str] = Counter()
         self.saving = 0
         self.on_busy: list[Callable[[str], object]] = []
-        players.on_arrival.append(lambda nick: self._relay(nick, lambda game: game.reconnect))
-        players.on_departure.append(lambda nick: self._relay(nick, lambda game: game.disconnect))
+        self.on_unseated: list[Callable[[str], object]] = []
+        players.on_arrival.append(self.reconnect)
+        players.on_departure.append(self.disconnect)
 
     def game_of(self, nick: str) -> str | None:
         match = self._by_player.get(nick)
@@ -103,7 +104,7 @@ class Matches:
         """End the match unscored."""
         self.aborted[code] += bool(match.seated)
         for nick in match.seated:
-            del self._by_player[nick]
+            self._free(nick)
             self._players.explain(nick, MatchAborted, code)
         match.seated.clear()
         self._end(match)
@@ -124,6 +125,12 @@ class Matches:
         match.game.players = [each for each in match.game.players if each != nick]
         self.advance(match, lambda now: ())
 
+    def reconnect(self, nick: str) -> None:
+        self._relay(nick, lambda game: game.reconnect)
+
+    def disconnect(self, nick: str) -> None:
+        self._relay(nick, lambda game: game.disconnect)
+
     def withdraw(self, nick: str) -> None:
         self._relay(nick, lambda game: game.leave)
 
@@ -140,7 +147,7 @@ class Matches:
             return reply
         saving = self._follow(match)
         if move.commits:
-            self._notice_busy(match, session.nick)
+            self.notice_busy(match, session.nick)
         return _once_saved(saving, reply) if saving else reply
 
     @handles(Leave)
@@ -181,15 +188,20 @@ class Matches:
     def _reseat(self, match: Match) -> None:
         before, match.seated = match.seated, set(match.game.players)
         for nick in before - match.seated:
-            del self._by_player[nick]
+            self._free(nick)
         for nick in match.seated - before:
             self._by_player[nick] = match
-            self._notice_busy(match, nick)
+            self.notice_busy(match, nick)
 
-    def _notice_busy(self, match: Match, nick: str) -> None:
+    def notice_busy(self, match: Match, nick: str) -> None:
         if match.game.holds(nick):
             for observer in self.on_busy:
                 observer(nick)
+
+    def _free(self, nick: str) -> None:
+        del self._by_player[nick]
+        for observer in self.on_unseated:
+            observer(nick)
 
     def _end(self, match: Match) -> None:
         self._set_deadline(match, None)

@@ -16,7 +16,7 @@ from wq.domain.school.desk import Desk, teacher_of
 from wq.services.accounts import Accounts
 from wq.services.lookups import own_account
 from wq.services.matches import Matches
-from wq.services.players import Players
+from wq.services.reach import Reach
 from wq.services.school.classes import Classes
 from wq.services.school.lists import OwnLists
 from wq.services.session import Session, handles
@@ -31,7 +31,7 @@ _log = Logger()
 @frozen
 class Privacy:
     _store: Store
-    _players: Players
+    _reach: Reach
     _matches: Matches
     _accounts: Accounts
     _classes: Classes
@@ -72,7 +72,7 @@ class Privacy:
         self._matches.withdraw(nick)
         if (match := self._matches.match_of(nick)) is not None:
             self._matches.unseat(match, nick)
-        self._players.expel(nick, "account_deleted")
+        self._reach.expel(nick, "account_deleted")
         if desk := await store.document(Desk, nick):
             for classroom in desk.classes.values():
                 await self._classes.disband(nick, classroom)
@@ -83,7 +83,7 @@ class Privacy:
             await store.update_document(Desk, teacher, lambda desk: desk and desk.forgetting(nick))
         await store.update_document(Deck, nick, lambda _: None)
         await store.delete_account(nick)
-        self._players.expel(nick, "account_deleted")
+        self._reach.expel(nick, "account_deleted")
         _log.info("An account was deleted")
 
 

@@ -27,12 +27,12 @@ class Pushes:
         self._owners: dict[str, str] = {}
         self._unconfirmed: dict[tuple[str, int], Timeout] = {}
         self.send: Callable[[Challenged, Any], None] | None = None
-        players.on_departure.append(self._forget)
+        players.on_departure.append(self.forget)
 
     def enrol(self, nick: str) -> str:
         """A new UDP token for a new connection. The previous one, and its address, end."""
-        self._forget(nick)
-        token = secrets.token_urlsafe(16)
+        self.forget(nick)
+        token = self._new_token()
         self._listeners[nick], self._owners[token] = _Listener(token), nick
         return token
 
@@ -44,7 +44,7 @@ class Pushes:
 
     def deliver(self, nick: str, event: Challenged) -> None:
         address = self._listeners[nick].address
-        if address is None or self.send is None:
+        if address is None:
             self._players.tell(nick, event)
             return
 
@@ -53,13 +53,20 @@ class Pushes:
             self._players.tell(nick, event)
 
         self._unconfirmed[nick, event.challenge] = Timeout(self._clock, CONFIRMATION_SECONDS, fall_back)
-        self.send(event, address)
+        self._push(event, address)
 
     def settle(self, nick: str, challenge: int) -> None:
         """The player has seen the challenge, or no longer needs to."""
         if timeout := self._unconfirmed.pop((nick, challenge), None):
             timeout.stop()
 
-    def _forget(self, nick: str) -> None:
+    def forget(self, nick: str) -> None:
         if listener := self._listeners.pop(nick, None):
             del self._owners[listener.token]
+
+    def _new_token(self) -> str:
+        return secrets.token_urlsafe(16)
+
+    def _push(self, event: Challenged, address: Any) -> None:
+        if self.send is not None:
+            self.send(event, address)

@@ -1,6 +1,6 @@
 """Opening, finding and setting up TypeChallenge rooms."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from heapq import nsmallest
 from random import Random
 from weakref import WeakKeyDictionary
@@ -15,6 +15,7 @@ from wq.domain.typechallenge.messages import (
     Invite,
     RoomList,
     Rooms,
+    RoomSummary,
     RoundSettings,
     Setup,
     Typing,
@@ -26,9 +27,9 @@ from wq.domain.typechallenge.words import typing_words
 from wq.domain.words import Selection, WordList
 from wq.services.ids import new_id
 from wq.services.library import Library, Source
-from wq.services.lookups import online_friend, own_account
+from wq.services.lookups import friend_named, own_account
 from wq.services.matches import Match, Matches
-from wq.services.players import Players
+from wq.services.reach import Reach
 from wq.services.session import Session, handles
 from wq.services.store.interface import Store
 
@@ -40,9 +41,10 @@ _POOLS: WeakKeyDictionary[WordList, dict[tuple[Selection, Language], Sequence[st
 class TypingRooms:
     """A player is in at most one room, which lasts while anyone is in it."""
 
-    def __init__(self, random: Random, store: Store, players: Players, matches: Matches, library: Library) -> None:
-        self._random, self._store, self._players, self._matches = random, store, players, matches
+    def __init__(self, random: Random, store: Store, reach: Reach, matches: Matches, library: Library) -> None:
+        self._random, self._store, self._reach, self._matches = random, store, reach, matches
         self._library = library
+        self.first_number = 0
         self._rooms: dict[int, tuple[Match, Room]] = {}
 
     @handles(Typing)
@@ -66,20 +68,24 @@ class TypingRooms:
 
     @handles(Rooms)
     def listing(self, session: Session, command: Rooms) -> RoomList:
-        """Those about to start come first."""
-        shared = (room.summary() for _, room in self._rooms.values() if room.settings.mode != "solo")
-        return RoomList(nsmallest(MOST_LISTED, shared, key=lambda room: (room.running, -room.players)))
+        return self.open_rooms()
+
+    def open_rooms(self) -> RoomList:
+        return most_inviting(room.summary() for _, room in self._rooms.values() if room.settings.mode != "solo")
 
     @handles(Invite)
     async def invite(self, session: Session, command: Invite) -> About:
-        friend = await online_friend(self._store, self._players, await own_account(self._store, session), command.nick)
+        friend = await friend_named(self._store, await own_account(self._store, session), command.nick)
+        is_busy = (await self._reach.statuses([friend])).get(friend)
+        if is_busy is None:
+            raise Refusal("offline", nick=friend)
         _, room = self._room_of(session.nick)
         if friend in room.players:
             raise Refusal("bad_request", "in_room", nick=friend)
-        if self._matches.is_busy(friend):
+        if is_busy:
             raise Refusal("busy", nick=friend)
         room.require_space()
-        self._players.tell(friend, TypingInvited(room.number, session.nick, room.settings.mode))
+        self._reach.notify([friend], TypingInvited(room.number, session.nick, room.settings.mode))
         return About(friend)
 
     @handles(Setup)
@@ -115,7 +121,9 @@ class TypingRooms:
             raise
 
     def _free_number(self) -> int:
-        while (number := self._random.randrange(1000, 10_000 + 10 * len(self._rooms))) in self._rooms:
+        while (
+            number := self.first_number + self._random.randrange(1000, 10_000 + 10 * len(self._rooms))
+        ) in self._rooms:
             pass
         return number
 
@@ -124,6 +132,11 @@ class TypingRooms:
         if match is None or not isinstance(match.game, Room):
             raise Refusal("not_playing", "room")
         return match, match.game
+
+
+def most_inviting(rooms: Iterable[RoomSummary]) -> RoomList:
+    """Those about to start come first."""
+    return RoomList(nsmallest(MOST_LISTED, rooms, key=lambda room: (room.running, -room.players)))
 
 
 def _unless_any(typed: str | None) -> str | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from random import Random
+from typing import Any
 
 from attrs import frozen
 from twisted.internet.interfaces import IReactorTime
@@ -29,6 +30,7 @@ from wq.services.practice import Coach
 from wq.services.privacy import Privacy
 from wq.services.pushes import Pushes
 from wq.services.quick import QuickMatches
+from wq.services.reach import Reach
 from wq.services.records import Records
 from wq.services.rooms import TypingRooms
 from wq.services.school.classes import Classes
@@ -69,34 +71,38 @@ class Server:
         )
         self._clock, self.chores, self.passwords = clock, adapters.chores, passwords
         self.players = players = Players()
-        self.pushes = pushes = Pushes(clock, players)
         self.matches = matches = Matches(clock, store, players)
+        self.pushes = pushes = self._make_pushes()
+        reach = self._make_reach()
 
         library = Library(store, adapters.words, Shelf(clock, store))
         dealer = Dealer(clock, random, adapters.translator)
         duels = Duels(random, matches, library, dealer, rules)
         quick = QuickMatches(clock, store, matches, duels)
-        challenges = Challenges(clock, store, players, pushes, matches, duels, settings.invite_seconds)
+        self.challenges = challenges = self._make_challenges(
+            clock, store, players, pushes, matches, duels, settings.invite_seconds
+        )
+        self.rooms = TypingRooms(random, store, reach, matches, library)
 
         desks = Desks(store)
-        classes = Classes(clock, store, players, desks, adapters.public_url)
-        pupils = PupilAccounts(store, passwords, players, desks)
+        classes = Classes(clock, store, reach, desks, adapters.public_url)
+        pupils = PupilAccounts(store, passwords, reach, desks)
         self.lists = OwnLists(store, desks, adapters.chores)
-        self.rounds = Rounds(random, store, players, matches, library, dealer, desks, rules)
+        self.rounds = Rounds(random, store, reach, matches, library, dealer, desks, rules)
 
         guesses, sign_ups = (
             Turnstile(clock, GUESSES),
             Turnstile(clock, SIGN_UPS) if settings.commands_per_second else None,
         )
         self.accounts = Accounts(
-            clock, store, passwords, guesses, sign_ups, players, pushes, matches, classes, settings.registration
+            clock, store, passwords, guesses, sign_ups, players, reach, pushes, matches, classes, settings.registration
         )
-        privacy = Privacy(store, players, matches, self.accounts, classes, self.lists)
-        self.operator = Operator(clock, settings.data_path, store, players, matches, pupils, privacy)
+        privacy = Privacy(store, reach, matches, self.accounts, classes, self.lists)
+        self.operator = Operator(clock, settings.data_path, store, players, reach, matches, pupils, privacy)
         services = [
-            *(self.accounts, Friendships(store, players, matches, challenges), Records(store), Manners(store)),
+            *(self.accounts, Friendships(store, players, reach, challenges), Records(store), Manners(store)),
             *(matches, library, challenges, quick, Coach(clock, store, matches, library, dealer)),
-            *(TypingRooms(random, store, players, matches, library), Dungeons(random, store, matches)),
+            *(self.rooms, Dungeons(random, store, matches)),
             *(classes, pupils, self.lists, self.rounds, privacy),
         ]
         self.entrance = Entrance(clock, handlers_of(services), settings.commands_per_second, players.depart)
@@ -113,6 +119,15 @@ class Server:
     def stop(self) -> None:
         self.matches.abort_all("server_stopping")
         self.players.dismiss_all("server_stopping")
+
+    def _make_pushes(self) -> Pushes:
+        return Pushes(self._clock, self.players)
+
+    def _make_reach(self) -> Reach:
+        return Reach(self.players, self.matches)
+
+    def _make_challenges(self, *arguments: Any) -> Challenges:
+        return Challenges(*arguments)
 
     def _has_duels(self) -> bool:
         return not self.matches.running().keys().isdisjoint(DUEL_GAMES)

@@ -102,7 +102,7 @@ class Session:
         try:
             outcome = entrance.handlers[type(command)](self, command)
         except Exception as error:
-            return self._finish(self._counted(_as_refusal(error)), tag)
+            return self._finish(self._counted(as_refusal(error)), tag)
         if isinstance(outcome, Reply):
             return self._finish(outcome, tag)
         return self._wait_for(outcome, tag)
@@ -153,7 +153,7 @@ class Session:
         try:
             outcome = await pending
         except Exception as error:
-            outcome = self._counted(_as_refusal(error))
+            outcome = self._counted(as_refusal(error))
         self._finish(outcome, tag)
         self._front.hold(False)
 
@@ -181,7 +181,7 @@ class Session:
             deferLater(self._entrance.clock, _REST_SECONDS, self._front.hold, False)
 
 
-def _as_refusal(error: Exception) -> Refusal:
+def as_refusal(error: Exception) -> Refusal:
     if isinstance(error, Refusal):
         return error
     _log.failure("A command failed")

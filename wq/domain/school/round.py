@@ -25,6 +25,7 @@ class ClassRound(Game):
     """`extra_time` has each pupil's, in percent. A pupil is held to the end; the teacher may stop watching."""
 
     name = "round"
+    gives_way = False
 
     def __init__(
         self,

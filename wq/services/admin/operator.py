@@ -14,6 +14,7 @@ from wq.services.admin import actions
 from wq.services.matches import Matches
 from wq.services.players import Players
 from wq.services.privacy import Privacy
+from wq.services.reach import Reach
 from wq.services.school.pupils import PupilAccounts
 from wq.services.store.interface import Store
 from wq.text.layout import table
@@ -29,6 +30,7 @@ class Operator:
     _data_path: Path
     _store: Store
     _players: Players
+    _reach: Reach
     _matches: Matches
     _pupils: PupilAccounts
     _privacy: Privacy
@@ -49,7 +51,7 @@ class Operator:
         else:
             found = await self._store.find_accounts(action.text, MOST_LISTED + 1)
         shown = sorted(found[:MOST_LISTED], key=lambda account: nick_key(account.nick))
-        online = await self._players.among([account.nick for account in shown])
+        online = await self._reach.statuses([account.nick for account in shown])
         rows = [(each.nick, each.totals.score, each.totals.duels, _notes(each, each.nick in online)) for each in shown]
         more = [f"Only the first {MOST_LISTED} are shown. Give part of a nick."] * (len(found) > MOST_LISTED)
         return "\n".join([*table(["Nick", "Score", "Duels", "Notes"], rows), *more])
@@ -69,13 +71,13 @@ class Operator:
         account = await self._account(action.nick)
         for token in account.tokens:
             await self._store.remove_token(account.nick, token.digest)
-        self._players.expel(account.nick, "kicked")
+        self._reach.expel(account.nick, "kicked")
         return f"{account.nick} is logged out everywhere."
 
     async def _ban(self, action: actions.Ban) -> str:
         nick = await self._nick(action.nick)
         await self._store.set_banned(nick, True)
-        self._players.expel(nick, "banned")
+        self._reach.expel(nick, "banned")
         return f"{nick} is banned."
 
     async def _unban(self, action: actions.Unban) -> str:

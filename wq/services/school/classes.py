@@ -24,7 +24,7 @@ from wq.domain.school.desk import (
 from wq.domain.school.messages import ClassDetails, Named
 from wq.domain.school.pupils import code_key, join_code
 from wq.services.lookups import own_account
-from wq.services.players import Players
+from wq.services.reach import Reach
 from wq.services.school.desks import Desks
 from wq.services.session import Session, handles
 from wq.services.store.interface import Store
@@ -39,7 +39,7 @@ class Classes:
 
     _clock: IReactorTime
     _store: Store
-    _players: Players
+    _reach: Reach
     _desks: Desks
     _public_url: Callable[[], str]
 
@@ -50,9 +50,9 @@ class Classes:
         taught = (await self._desks.read(account.nick)).classes.values() if account.teacher else ()
         summaries = []
         for id in [*(full_name(account.nick, classroom.name) for classroom in taught), *account.classes]:
-            pupils = [
-                messages.Classmate(each.nick, self._players.is_online(each.nick)) for each in await self._members(id)
-            ]
+            nicks = [member.nick for member in await self._members(id)]
+            online = await self._reach.statuses(nicks)
+            pupils = [messages.Classmate(nick, nick in online) for nick in nicks]
             summaries.append(messages.ClassSummary(short_name(id), teacher_of(id), pupils))
         return messages.ListOfClasses(summaries)
 
@@ -160,14 +160,16 @@ class Classes:
         return id, pupil.nick
 
     async def _details(self, teacher: str, classroom: Classroom) -> ClassDetails:
+        members = await self._members(full_name(teacher, classroom.name))
+        online = await self._reach.statuses([member.nick for member in members])
         pupils = [
             messages.Pupil(
                 each.nick,
-                self._players.is_online(each.nick),
+                each.nick in online,
                 each.created_by == teacher,
                 classroom.extra_time.get(each.nick, 0),
             )
-            for each in await self._members(full_name(teacher, classroom.name))
+            for each in members
         ]
         link = f"{self._public_url()}#class={classroom.code}"
         return ClassDetails(classroom.name, classroom.code, link, qr_rows(link), pupils)

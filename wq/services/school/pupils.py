@@ -11,7 +11,7 @@ from wq.domain.school.desk import MOST_PUPILS, full_name
 from wq.domain.school.messages import CreatePupils, ResetPassword, Skipped, Slip, Slips
 from wq.domain.school.pupils import names_in, nicks_for, printable_password
 from wq.services.passwords import Passwords
-from wq.services.players import Players
+from wq.services.reach import Reach
 from wq.services.school.desks import Desks
 from wq.services.session import Session, handles
 from wq.services.store.interface import Store
@@ -23,7 +23,7 @@ _MOST_NAMESAKES = 999
 class PupilAccounts:
     _store: Store
     _passwords: Passwords
-    _players: Players
+    _reach: Reach
     _desks: Desks
 
     @handles(CreatePupils)
@@ -53,7 +53,7 @@ class PupilAccounts:
         """Whoever knew the old one is thrown out."""
         password = printable_password(SystemRandom())
         await self._store.set_password(nick, await self._passwords.hash(password), None)
-        self._players.expel(nick, "password_reset")
+        self._reach.expel(nick, "password_reset")
         return password
 
     async def open_account(self, nick: str, teacher: str | None = None, classroom: str | None = None) -> str:

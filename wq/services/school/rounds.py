@@ -15,9 +15,8 @@ from wq.domain.words import Selection
 from wq.services.dealer import Dealer
 from wq.services.ids import new_id
 from wq.services.library import Library
-from wq.services.lookups import own_account
 from wq.services.matches import Matches
-from wq.services.players import Players
+from wq.services.reach import Reach
 from wq.services.school.desks import Desks
 from wq.services.session import Session, handles
 from wq.services.store.interface import Store
@@ -31,7 +30,7 @@ ROUNDS_IN_REACH = 100
 class Rounds:
     _random: Random
     _store: Store
-    _players: Players
+    _reach: Reach
     _matches: Matches
     _library: Library
     _dealer: Dealer
@@ -48,10 +47,11 @@ class Rounds:
         rules = self._rules_for(command, len(source.pool))
         entries = await self._dealer.deal(source.pool, rules.words, source.as_asked)
         members = {each.nick for each in await self._store.members(full_name(teacher.nick, classroom.name))}
-        await own_account(self._store, session)
         self._matches.require_free(teacher.nick)
-        present = sorted(filter(self._players.is_online, members))
-        pupils = [nick for nick in present if self._call_in(nick, members)]
+        present = await self._reach.call_in(sorted(members))
+        if not session.nick:
+            raise Refusal("not_logged_in")
+        pupils = [nick for nick, is_busy in present.items() if not is_busy]
         if not pupils:
             raise Refusal("nobody_present")
         extra_time = {nick: classroom.extra_time.get(nick, 0) for nick in pupils}
@@ -96,13 +96,6 @@ class Rounds:
         if command.seconds is None:
             return evolve(usual, words=words, seconds=usual.seconds * max(1, words / usual.words))
         return evolve(usual, words=words, seconds=require_within("seconds", command.seconds, 1, LONGEST_SECONDS))
-
-    def _call_in(self, nick: str, members: set[str]) -> bool:
-        """A game among the class's own pupils gives way, unscored."""
-        match = self._matches.match_of(nick)
-        if match and self._matches.is_busy(nick) and match.seated <= members and not isinstance(match.game, ClassRound):
-            self._matches.abort(match, "round_starting")
-        return not self._matches.is_busy(nick)
 
     async def _rounds(self, teacher: str, name: str, number: int) -> tuple[Desk, list[RoundResult]]:
         desk = await self._desks.read(teacher)

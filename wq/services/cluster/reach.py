@@ -1,0 +1,169 @@
+"""Finding players on other nodes, and keeping each account on one."""
+
+from collections import Counter
+from collections.abc import AsyncIterator, Callable, Collection, Iterable
+from contextlib import asynccontextmanager, suppress
+from typing import TypeVar
+
+from twisted.internet.defer import Deferred, DeferredList
+from twisted.internet.interfaces import IReactorTime
+from twisted.internet.task import deferLater
+
+from wq.domain.events import Event
+from wq.domain.refusal import Refusal
+from wq.services.cluster import messages
+from wq.services.cluster.away import Away
+from wq.services.cluster.guests import Guests
+from wq.services.cluster.node import Node
+from wq.services.matches import Matches
+from wq.services.players import Players
+from wq.services.reach import Reach
+
+MOVING_SECONDS = 5.0
+"""How long a player's game waits for the node that took them over, before it counts them as dropped."""
+
+_CLAIM_ATTEMPTS = 5
+_JOINING_SECONDS, _JOINING_LOOKS = 0.1, 20
+_RECLAIMED_AT_ONCE = 500
+
+T = TypeVar("T")
+
+
+async def answers(calls: Iterable[Deferred[T]]) -> list[T]:
+    """Of those nodes that gave one."""
+    return [answer for succeeded, answer in await DeferredList(list(calls), consumeErrors=True) if succeeded]
+
+
+class ClusterReach(Reach):
+    def __init__(
+        self, clock: IReactorTime, node: Node, players: Players, matches: Matches, guests: Guests, away: Away
+    ) -> None:
+        super().__init__(players, matches)
+        self._clock, self._node, self._bus, self._guests, self._away = clock, node, node.bus, guests, away
+        self._claiming: Counter[str] = Counter()
+        self.on_moved: list[Callable[[str], object]] = []
+        self._bus.on(messages.Cede, self._cede)
+        self._bus.on(messages.Statuses, lambda _, message: self._statuses_here(message.nicks))
+        self._bus.on(messages.Expel, lambda _, message: players.expel(message.nick, message.code))
+        self._bus.on(messages.Clear, lambda _, message: self._clear_here(message.members))
+        self._bus.on(messages.Summon, self._summoned)
+        players.on_departure.append(self._release)
+        node.on_joined.append(self._reclaim)
+
+    async def statuses(self, nicks: Collection[str]) -> dict[str, bool]:
+        homes = await self._homes(nicks)
+        calls = (self._bus.call(node, messages.Statuses(there), dict[str, bool]) for node, there in homes.items())
+        return {
+            nick: busy for found in [*await answers(calls), self._statuses_here(nicks)] for nick, busy in found.items()
+        }
+
+    def notify(self, nicks: Collection[str], event: Event) -> None:
+        super().notify(nicks, event)
+        self._send_home(nicks, lambda there: messages.Tell.of(there, event))
+
+    def expel(self, nick: str, code: str) -> None:
+        self._send_home([nick], lambda _: messages.Expel(nick, code))
+        super().expel(nick, code)
+
+    @asynccontextmanager
+    async def claim(self, nick: str, takes_over: bool) -> AsyncIterator[None]:
+        for _ in range(_JOINING_LOOKS):
+            if not self._node.is_joined:
+                await deferLater(self._clock, _JOINING_SECONDS)
+        self._claiming[nick] += 1
+        try:
+            if not self._players.is_online(nick):
+                await self._take(nick, takes_over)
+            yield
+        finally:
+            self._claiming -= Counter([nick])
+            if not self._players.is_online(nick):
+                self._matches.disconnect(nick)
+                self._release(nick)
+
+    async def call_in(self, members: Collection[str]) -> dict[str, bool]:
+        clear = messages.Clear(list(members))
+        self._clear_here(members)
+        await answers(self._bus.call(node, clear, type(None)) for node in await self._node.look_around())
+        calls = [
+            self._bus.call(node, messages.Summon(there), tuple[str, list[messages.Visitor], list[str]])
+            for node, there in (await self._homes(members)).items()
+        ]
+        statuses: dict[str, bool] = {}
+        for home, visitors, busy in await answers(calls):
+            statuses |= dict.fromkeys(busy, True)
+            for visitor in visitors:
+                if not self._players.is_online(visitor.nick):
+                    self._guests.receive(home, visitor)
+                    statuses[visitor.nick] = self._matches.is_busy(visitor.nick)
+        return statuses | self._statuses_here(members)
+
+    async def _homes(self, nicks: Collection[str]) -> dict[str, list[str]]:
+        elsewhere = [nick for nick in nicks if not self._players.is_online(nick)]
+        return await self._node.leases.homes(elsewhere) if elsewhere else {}
+
+    def _send_home(self, nicks: Collection[str], message: Callable[[list[str]], messages.Message]) -> None:
+        async def send() -> None:
+            with suppress(Refusal):
+                for node, there in (await self._homes(nicks)).items():
+                    self._bus.send(node, message(there))
+
+        Deferred.fromCoroutine(send())
+
+    async def _take(self, nick: str, takes_over: bool) -> None:
+        leases, holder = self._node.leases, ""
+        for _ in range(_CLAIM_ATTEMPTS):
+            [holder] = await leases.take_homes([nick], ceded_by=holder)
+            if holder == leases.me:
+                break
+            # A node that dies meanwhile has ceded too.
+            if await answers([self._bus.call(holder, messages.Cede(nick, takes_over), bool)]) == [False]:
+                raise Refusal("already_logged_in", "elsewhere", nick=nick)
+        else:
+            raise Refusal("already_logged_in", "elsewhere", nick=nick)
+        venue = await leases.seat(nick)
+        self._away.forget(nick)
+        if venue not in ("", leases.me):
+            with suppress(Refusal):
+                await self._away.find_again(venue, nick)
+
+    def _cede(self, new_home: str, message: messages.Cede) -> bool:
+        nick = message.nick
+        if nick in self._claiming or (self._players.is_online(nick) and not message.takes_over):
+            return False
+        if self._players.is_online(nick):
+            self._players.dismiss(nick, "replaced")
+            for observer in self.on_moved:
+                observer(nick)
+            self._note_seat(nick)
+            self._clock.callLater(MOVING_SECONDS, self._unless_back, nick)
+        return True
+
+    def _unless_back(self, nick: str) -> None:
+        if not self._players.can_tell(nick):
+            self._matches.disconnect(nick)
+
+    def _summoned(self, venue: str, message: messages.Summon) -> tuple[str, list[messages.Visitor], list[str]]:
+        statuses = self._statuses_here(message.members)
+        busy = [nick for nick, is_busy in statuses.items() if is_busy or self._matches.closed_by]
+        return self._bus.me, [self._away.send_for(venue, nick) for nick in statuses if nick not in busy], busy
+
+    def _release(self, nick: str) -> None:
+        """The seat is noted first, so that whoever takes the home finds the game."""
+        if self._node.is_joined and nick not in self._claiming:
+            self._note_seat(nick)
+            self._node.leases.release("home", nick)
+
+    def _note_seat(self, nick: str) -> None:
+        match = self._matches.match_of(nick)
+        if match and match.game.is_here:
+            self._node.leases.note_seat(nick)
+
+    async def _reclaim(self) -> None:
+        """After this node was cut off, its players may have logged in elsewhere."""
+        nicks, leases = list(self._players), self._node.leases
+        for start in range(0, len(nicks), _RECLAIMED_AT_ONCE):
+            some = nicks[start : start + _RECLAIMED_AT_ONCE]
+            for nick, holder in zip(some, await leases.take_homes(some), strict=True):
+                if holder != leases.me:
+                    self._players.expel(nick, "replaced")

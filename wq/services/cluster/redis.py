@@ -1,0 +1,90 @@
+"""One pair of Redis connections. They never reconnect: a node that loses them starts over."""
+
+import hashlib
+import socket
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+import txredisapi
+from twisted.internet.defer import Deferred
+from twisted.internet.endpoints import HostnameEndpoint, connectProtocol
+
+from wq.domain.refusal import Refusal
+from wq.settings import BadSetting
+
+DEFAULT_PORT = 6379
+
+
+class Redis:
+    """Every failure of a command is the refusal `cluster_unavailable`."""
+
+    def __init__(self, reactor: Any, url: str) -> None:
+        self.lost: Deferred[None] = Deferred()
+        self._reactor, self._url = reactor, urlsplit(url)
+        self._connections: list[Any] = []
+        self.prefix = f"wq:{self._url.path.strip('/') or 0}:"
+        """Channels, unlike keys, are shared by all of a server's databases."""
+
+    async def open(self) -> None:
+        await self._connect(txredisapi.RedisProtocol)
+        await self.run("SELECT", self._url.path.strip("/") or "0")
+
+    async def subscribe(self, channel: str, on_message: Callable[[bytes], None]) -> None:
+        subscriber = await self._connect(txredisapi.SubscriberProtocol)
+        subscriber.messageReceived = lambda _pattern, _channel, message: on_message(message)
+        await subscriber.subscribe([(self.prefix + channel).encode()])
+
+    def publish(self, channel: str, message: bytes) -> None:
+        self.send("PUBLISH", self.prefix + channel, message)
+
+    def send(self, *command: str | bytes | int) -> None:
+        """Without waiting for the reply. If it fails, so does the heartbeat."""
+        if not self.lost.called:
+            self._execute(command).addErrback(lambda _: None)
+
+    async def run(self, *command: str | bytes | int) -> Any:
+        try:
+            return await self._execute(command)
+        except txredisapi.RedisError as error:
+            raise Refusal("cluster_unavailable") from error
+
+    async def load(self, script: str) -> None:
+        await self.run("SCRIPT", "LOAD", script)
+
+    def close(self) -> None:
+        for connection in self._connections:
+            connection.transport.abortConnection()
+        if not self.lost.called:
+            self.lost.callback(None)
+
+    def _execute(self, command: tuple[str | bytes | int, ...]) -> Deferred[Any]:
+        parts = (part if isinstance(part, bytes) else str(part).encode() for part in command)
+        return self._connections[0].execute_command(*parts)  # type: ignore[no-any-return]
+
+    async def _connect(self, protocol: Any) -> Any:
+        connection = protocol(charset=None, convertNumbers=False)
+        endpoint = HostnameEndpoint(self._reactor, self._url.hostname or "", self._url.port or DEFAULT_PORT)
+        await connectProtocol(endpoint, connection)
+        self._connections.append(connection)
+        connection.transport.setTcpNoDelay(True)
+        connection.whenDisconnected().addCallback(lambda _: self.close())
+        if self._url.password:
+            credentials = (unquote(each).encode() for each in (self._url.username, self._url.password) if each)
+            await connection.execute_command(b"AUTH", *credentials)
+        return connection
+
+
+def digest(script: str) -> str:
+    return hashlib.sha1(script.encode()).hexdigest()
+
+
+def require_reachable(url: str) -> None:
+    """Blocks. A wrong address should stop the start, and not be tried again for ever."""
+    try:
+        parts = urlsplit(url)
+        socket.create_connection((parts.hostname, parts.port or DEFAULT_PORT), timeout=5).close()
+    except (OSError, ValueError) as error:
+        raise BadSetting(
+            "WQ_REDIS_URL", f"cannot connect: {getattr(error, 'strerror', None) or 'check the address'}"
+        ) from error

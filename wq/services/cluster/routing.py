@@ -1,0 +1,79 @@
+"""Which commands run at another node."""
+
+from collections.abc import Awaitable, Mapping
+from functools import partial
+
+from attrs import frozen
+
+from wq.domain.commands import Leave, Quick
+from wq.domain.refusal import Refusal
+from wq.domain.replies import Queued, Reply
+from wq.domain.table import Command, Move
+from wq.domain.typechallenge.messages import Invite, RoomList, Rooms, Setup, Typing
+from wq.services.cluster.away import Away
+from wq.services.cluster.leases import slot_of
+from wq.services.cluster.messages import ListRooms
+from wq.services.cluster.node import Node
+from wq.services.cluster.reach import answers
+from wq.services.quick import PATIENCE_SECONDS
+from wq.services.rooms import TypingRooms, most_inviting
+from wq.services.session import Handler, Session
+
+ROOMS_A_NODE = 1_000_000
+"""A room's number is its node's slot times this, plus its number there."""
+
+
+@frozen
+class Router:
+    _node: Node
+    _away: Away
+    _rooms: TypingRooms
+    _local: Mapping[type, Handler]
+
+    def handlers(self) -> dict[type, Handler]:
+        self._node.bus.on(ListRooms, lambda _, __: self._rooms.open_rooms())
+        in_game = {
+            kind: partial(self._at_venue, handler)
+            for kind, handler in self._local.items()
+            if issubclass(kind, Move | Leave | Invite | Setup)
+        }
+        return {**self._local, **in_game, Typing: self._typing, Rooms: self._all_rooms, Quick: self._quick}
+
+    def _at_venue(self, local: Handler, session: Session, command: Command[Reply]) -> Reply | Awaitable[Reply]:
+        venue = self._away.venue_of(session.nick)
+        return local(session, command) if venue is None else self._away.run(session, venue, command)
+
+    async def _typing(self, session: Session, command: Typing) -> Reply:
+        if command.room is None or command.room // ROOMS_A_NODE == self._node.slot:
+            return await self._at(self._node.bus.me, session, command)
+        for node in await self._node.look_around():
+            if slot_of(node) == command.room // ROOMS_A_NODE:
+                return await self._at(node, session, command)
+        raise Refusal("no_room")
+
+    async def _all_rooms(self, session: Session, command: Rooms) -> RoomList:
+        calls = (self._node.bus.call(node, ListRooms(), RoomList) for node in await self._node.look_around())
+        return most_inviting(
+            room for listed in [self._rooms.open_rooms(), *await answers(calls)] for room in listed.rooms
+        )
+
+    async def _quick(self, session: Session, command: Quick) -> Reply:
+        """The second of two goes to the node of the first."""
+        leases, words, seconds = (
+            self._node.leases,
+            repr((command.level, command.topic, command.list, command.reverse)).casefold(),
+            int(PATIENCE_SECONDS),
+        )
+        waiting_at = await leases.meet(words, seconds)
+        reply = await self._at(waiting_at or leases.me, session, command)
+        if waiting_at and isinstance(reply, Queued) and reply.seconds:
+            leases.advertise(words, waiting_at, seconds)
+        return reply
+
+    async def _at(self, node: str, session: Session, command: Command[Reply]) -> Reply:
+        if not session.nick:
+            raise Refusal("not_logged_in")
+        if node != self._node.bus.me:
+            return await self._away.run(session, node, command)
+        outcome = self._local[type(command)](session, command)
+        return outcome if isinstance(outcome, Reply) else await outcome
