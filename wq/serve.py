@@ -24,9 +24,10 @@ def serve(settings: Settings) -> None:
 def serve_privately(settings: Settings) -> None:
     """For `wq play --local`: print the port and nothing else, and end with the parent, which holds standard input."""
     ports: dict[str, Any] = {
-        name: 0 for name, value in attrs.asdict(settings).items() if name.endswith("port") and value
+        name: 0 for name, value in attrs.asdict(settings).items() if name.endswith("port") and value != "off"
     }
-    service = _start(attrs.evolve(settings, host="127.0.0.1", translator_url="off", **ports), lambda event: None)
+    private = attrs.evolve(settings, host="127.0.0.1", translator_url="off", drain_seconds=0, **ports)
+    service = _start(private, lambda event: None)
     print(service.line.number, flush=True)
 
     def stop_with_parent() -> None:

@@ -58,7 +58,7 @@ class Appointing(_Process):
         self.assertIn("reserved", self.admin("teacher", "bot", status=1))
 
     async def test_on_a_stopped_or_killed_server_it_counts_from_the_next_start(self):
-        self.assertIn("no data folder", self.admin("teacher", "anna", status=1))
+        self.assertIn("has no data", self.admin("status", status=1))
         for nick, end in [("anna", ServerProcess.stop), ("bob", ServerProcess.kill)]:
             self.start()
             await self.player(nick)

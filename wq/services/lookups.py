@@ -5,7 +5,6 @@ from wq.domain.refusal import Refusal
 from wq.domain.school.pupils import are_classmates, is_blocked
 from wq.domain.school.round import ClassRound
 from wq.services.matches import Matches
-from wq.services.players import Players
 from wq.services.session import Session
 from wq.services.store.interface import Store
 
@@ -28,13 +27,11 @@ async def other_player(store: Store, nick: str, typed: str) -> Account:
     return other
 
 
-async def online_friend(store: Store, players: Players, own: Account, typed: str) -> str:
-    """A classmate will do."""
+async def friend_named(store: Store, own: Account, typed: str, just_met: bool = False) -> str:
+    """A classmate will do, and so will a stranger whom the player has `just_met` in a duel."""
     friend = await store.account(typed)
-    if friend is None or not (own.nick in friend.friends or _is_willing_classmate(own, friend)):
+    if friend is None or not (own.nick in friend.friends or _is_willing(own, friend, just_met)):
         raise Refusal("not_friends", nick=typed)
-    if not players.is_online(friend.nick):
-        raise Refusal("offline", nick=friend.nick)
     return friend.nick
 
 
@@ -44,5 +41,5 @@ def require_no_round(matches: Matches, nick: str) -> None:
         raise Refusal("round_running")
 
 
-def _is_willing_classmate(own: Account, other: Account) -> bool:
-    return own.nick != other.nick and are_classmates(own, other) and not is_blocked(own, other)
+def _is_willing(own: Account, other: Account, just_met: bool) -> bool:
+    return own.nick != other.nick and (just_met or are_classmates(own, other)) and not is_blocked(own, other)

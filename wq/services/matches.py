@@ -27,11 +27,12 @@ _log = Logger()
 class Match:
     """A game with its one timer. It ends when the last of those `seated` has gone."""
 
-    __slots__ = ("deadline", "game", "is_over", "on_end", "seated", "timeout")
+    __slots__ = ("deadline", "erased", "game", "is_over", "on_end", "seated", "timeout")
 
     def __init__(self, game: Game, on_end: Callable[[], object] | None = None) -> None:
         self.game, self.on_end = game, on_end
         self.is_over = False
+        self.erased: tuple[str, ...] = ()
         self.seated: set[str] = set()
         self.deadline: float | None = None
         self.timeout: Timeout | None = None
@@ -49,8 +50,9 @@ class Matches:
         self.aborted: Counter[str] = Counter()
         self.saving = 0
         self.on_busy: list[Callable[[str], object]] = []
-        players.on_arrival.append(lambda nick: self._relay(nick, lambda game: game.reconnect))
-        players.on_departure.append(lambda nick: self._relay(nick, lambda game: game.disconnect))
+        self.on_unseated: list[Callable[[str], object]] = []
+        players.on_arrival.append(self.reconnect)
+        players.on_departure.append(self.disconnect)
 
     def game_of(self, nick: str) -> str | None:
         match = self._by_player.get(nick)
@@ -103,7 +105,7 @@ class Matches:
         """End the match unscored."""
         self.aborted[code] += bool(match.seated)
         for nick in match.seated:
-            del self._by_player[nick]
+            self._free(nick)
             self._players.explain(nick, MatchAborted, code)
         match.seated.clear()
         self._end(match)
@@ -119,10 +121,24 @@ class Matches:
             if self._by_player.get(nick) is match and not match.game.holds(nick):
                 self.withdraw(nick)
 
+    def erase(self, nick: str) -> None:
+        """For an account that is deleted. No result of a running match may go to whoever takes its nick next."""
+        self.withdraw(nick)
+        if match := self._by_player.get(nick):
+            self.unseat(match, nick)
+        for match in set(self._by_player.values()):
+            match.erased += (nick,)
+
     def unseat(self, match: Match, nick: str) -> None:
         """For a player who has left and must hear no more of the match, which goes on for the others."""
         match.game.players = [each for each in match.game.players if each != nick]
         self.advance(match, lambda now: ())
+
+    def reconnect(self, nick: str) -> None:
+        self._relay(nick, lambda game: game.reconnect)
+
+    def disconnect(self, nick: str) -> None:
+        self._relay(nick, lambda game: game.disconnect)
 
     def withdraw(self, nick: str) -> None:
         self._relay(nick, lambda game: game.leave)
@@ -140,7 +156,7 @@ class Matches:
             return reply
         saving = self._follow(match)
         if move.commits:
-            self._notice_busy(match, session.nick)
+            self.notice_busy(match, session.nick)
         return _once_saved(saving, reply) if saving else reply
 
     @handles(Leave)
@@ -181,15 +197,20 @@ class Matches:
     def _reseat(self, match: Match) -> None:
         before, match.seated = match.seated, set(match.game.players)
         for nick in before - match.seated:
-            del self._by_player[nick]
+            self._free(nick)
         for nick in match.seated - before:
             self._by_player[nick] = match
-            self._notice_busy(match, nick)
+            self.notice_busy(match, nick)
 
-    def _notice_busy(self, match: Match, nick: str) -> None:
+    def notice_busy(self, match: Match, nick: str) -> None:
         if match.game.holds(nick):
             for observer in self.on_busy:
                 observer(nick)
+
+    def _free(self, nick: str) -> None:
+        del self._by_player[nick]
+        for observer in self.on_unseated:
+            observer(nick)
 
     def _end(self, match: Match) -> None:
         self._set_deadline(match, None)
@@ -214,7 +235,7 @@ class Matches:
     async def _save(self, match: Match, result: Result) -> Refusal | None:
         self.saving += 1
         try:
-            await self._record(result)
+            await self._record(result, [nick for nick in match.erased if nick not in match.seated])
         except Refusal as refusal:
             self.abort(match, refusal.code)
             return refusal
@@ -224,16 +245,19 @@ class Matches:
         self.advance(match, match.game.announce)
         return None
 
-    async def _record(self, result: Result) -> None:
+    async def _record(self, result: Result, erased: list[str]) -> None:
         """An account that was deleted during the game costs the others nothing."""
+        for nick in set(erased).intersection(result.nicks()) if erased else ():
+            rest = result.without(nick)
+            if rest is None or not rest.nicks():
+                return
+            result = rest
         try:
             await self._store.record_result(result)
         except Refusal as refusal:
             if refusal.code != "unknown_user":
                 raise
-            rest = result.without(str(refusal.details["nick"]))
-            if rest and rest.nicks():
-                await self._record(rest)
+            await self._record(result, [str(refusal.details["nick"])])
 
 
 async def _once_saved(saving: Awaitable[Refusal | None], reply: Reply) -> Reply:

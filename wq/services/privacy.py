@@ -16,9 +16,9 @@ from wq.domain.replies import OK, Exported, Reply
 from wq.domain.results import Result
 from wq.domain.school.desk import Desk
 from wq.services.accounts import Accounts
-from wq.services.lookups import own_account
+from wq.services.lookups import own_account, require_no_round
 from wq.services.matches import Matches
-from wq.services.players import Players
+from wq.services.reach import Reach
 from wq.services.school.classes import Classes
 from wq.services.school.lists import OwnLists
 from wq.services.session import Session, handles
@@ -35,7 +35,7 @@ _log = Logger()
 class Privacy:
     _clock: IReactorTime
     _store: Store
-    _players: Players
+    _reach: Reach
     _matches: Matches
     _accounts: Accounts
     _classes: Classes
@@ -43,6 +43,7 @@ class Privacy:
 
     @handles(Export)
     async def export_own(self, session: Session, command: Export) -> Exported:
+        require_no_round(self._matches, session.nick)
         page = require_within("page", command.page, 1, MOST_PAGES)
         return await self.export(await own_account(self._store, session), (page - 1) * GAMES_A_PAGE, GAMES_A_PAGE)
 
@@ -75,10 +76,8 @@ class Privacy:
     async def delete(self, account: Account) -> None:
         """The account goes last, so that a deletion which was cut short can be run again."""
         nick, store = account.nick, self._store
-        self._matches.withdraw(nick)
-        if (match := self._matches.match_of(nick)) is not None:
-            self._matches.unseat(match, nick)
-        self._players.expel(nick, "account_deleted")
+        self._matches.erase(nick)
+        self._reach.expel(nick, "account_deleted")
         if desk := await store.document(Desk, nick):
             for classroom in desk.classes.values():
                 await self._classes.disband(nick, classroom)
@@ -88,9 +87,8 @@ class Privacy:
         await self._clear_from_desks(nick)
         await store.update_document(Deck, nick, lambda _: None)
         await store.delete_account(nick)
-        self._players.expel(nick, "account_deleted")
-        for friend in account.friends:
-            self._players.tell(friend, FriendRemoved(nick))
+        self._reach.expel(nick, "account_deleted")
+        self._reach.notify(account.friends, FriendRemoved(nick))
         _log.info("An account was deleted")
 
     async def _clear_from_desks(self, nick: str) -> None:

@@ -3,7 +3,6 @@
 from attrs import Factory, frozen
 from twisted.internet.interfaces import IReactorTime
 
-from wq.domain.accounts import Account
 from wq.domain.commands import Quick
 from wq.domain.replies import Queued
 from wq.domain.school.pupils import is_blocked, may_meet
@@ -26,26 +25,26 @@ class QuickMatches:
     _store: Store
     _matches: Matches
     _duels: Duels
-    _waiting: dict[str, tuple[Account, Selection]] = Factory(dict)
+    _waiting: dict[str, Selection] = Factory(dict)
 
     @handles(Quick)
     async def quick(self, session: Session, command: Quick) -> Queued:
         wanted = Selection(command.level, command.topic, command.list, command.reverse)
         source = await self._duels.source(await own_account(self._store, session), wanted)
+        # Read afresh, since a block or a class may have come during the wait.
+        others = await self._store.accounts(
+            [nick for nick, words in self._waiting.items() if words == source.selection]
+        )
         account = await own_account(self._store, session)
         nick = account.nick
-        for other, selection in self._waiting.values():
-            if (
-                selection == source.selection
-                and other.nick != nick
-                and may_meet(account, other)
-                and not is_blocked(account, other)
-            ):
+        for other in others:
+            is_waiting = other.nick != nick and self._waiting.get(other.nick) == source.selection
+            if is_waiting and may_meet(account, other) and not is_blocked(account, other):
                 self._duels.start(other.nick, nick, source)
                 return Queued(0)
         waiting = Waiting(
             nick, self._clock.seconds() + PATIENCE_SECONDS, lambda: self._duels.start_with_bot(nick, source, "average")
         )
         self._matches.open(waiting, on_end=lambda: self._waiting.pop(nick))
-        self._waiting[nick] = account, source.selection
+        self._waiting[nick] = source.selection
         return Queued(PATIENCE_SECONDS)

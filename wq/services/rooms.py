@@ -1,6 +1,6 @@
 """Opening, finding and setting up TypeChallenge rooms."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from heapq import nsmallest
 from random import Random
 from weakref import WeakKeyDictionary
@@ -9,13 +9,14 @@ from wq.catalogue import english_term
 from wq.domain.accounts import Account
 from wq.domain.refusal import Refusal, require_within
 from wq.domain.replies import OK, About, Reply
-from wq.domain.school.pupils import may_use_list
+from wq.domain.school.pupils import list_owners, may_use_list
 from wq.domain.terms import Language
 from wq.domain.typechallenge.messages import (
     InRoom,
     Invite,
     RoomList,
     Rooms,
+    RoomSummary,
     RoundSettings,
     Setup,
     Typing,
@@ -27,9 +28,9 @@ from wq.domain.typechallenge.words import typing_words
 from wq.domain.words import Selection, WordList
 from wq.services.ids import new_id
 from wq.services.library import Library, Source
-from wq.services.lookups import online_friend, own_account
+from wq.services.lookups import friend_named, own_account
 from wq.services.matches import Match, Matches
-from wq.services.players import Players
+from wq.services.reach import Reach
 from wq.services.session import Session, handles
 from wq.services.store.interface import Store
 
@@ -41,9 +42,10 @@ _POOLS: WeakKeyDictionary[WordList, dict[tuple[Selection, Language], Sequence[st
 class TypingRooms:
     """A player is in at most one room, which lasts while anyone is in it."""
 
-    def __init__(self, random: Random, store: Store, players: Players, matches: Matches, library: Library) -> None:
-        self._random, self._store, self._players, self._matches = random, store, players, matches
+    def __init__(self, random: Random, store: Store, reach: Reach, matches: Matches, library: Library) -> None:
+        self._random, self._store, self._reach, self._matches = random, store, reach, matches
         self._library = library
+        self.first_number = 0
         self._rooms: dict[int, tuple[Match, Room]] = {}
 
     @handles(Typing)
@@ -60,7 +62,7 @@ class TypingRooms:
             raise Refusal("no_room")
         if nick in room.players:
             self._matches.advance(match, lambda now: room.reconnect(nick, now))
-        elif not may_use_list(account, room.settings.selection.list):
+        elif not may_use_list(list_owners(account), room.settings.selection.list):
             raise Refusal("no_room", "of_class")
         else:
             room.require_space()
@@ -69,25 +71,29 @@ class TypingRooms:
 
     @handles(Rooms)
     async def listing(self, session: Session, command: Rooms) -> RoomList:
-        """Those about to start come first."""
-        account = await own_account(self._store, session)
-        shared = (
-            room.summary()
-            for _, room in self._rooms.values()
-            if room.settings.mode != "solo" and may_use_list(account, room.settings.selection.list)
-        )
-        return RoomList(nsmallest(MOST_LISTED, shared, key=lambda room: (room.running, -room.players)))
+        return self.open_rooms(await self.list_owners(session))
+
+    async def list_owners(self, session: Session) -> list[str]:
+        return list_owners(await own_account(self._store, session))
+
+    def open_rooms(self, owners: list[str]) -> RoomList:
+        """For a player who may use the lists of `owners`."""
+        shared = (room for _, room in self._rooms.values() if room.settings.mode != "solo")
+        return most_inviting(room.summary() for room in shared if may_use_list(owners, room.settings.selection.list))
 
     @handles(Invite)
     async def invite(self, session: Session, command: Invite) -> About:
-        friend = await online_friend(self._store, self._players, await own_account(self._store, session), command.nick)
+        friend = await friend_named(self._store, await own_account(self._store, session), command.nick)
+        is_busy = (await self._reach.statuses([friend])).get(friend)
+        if is_busy is None:
+            raise Refusal("offline", nick=friend)
         _, room = self._room_of(session.nick)
         if friend in room.players:
             raise Refusal("bad_request", "in_room", nick=friend)
-        if self._matches.is_busy(friend):
+        if is_busy:
             raise Refusal("busy", nick=friend)
         room.require_space()
-        self._players.tell(friend, TypingInvited(room.number, session.nick, room.settings.mode))
+        self._reach.notify([friend], TypingInvited(room.number, session.nick, room.settings.mode))
         return About(friend)
 
     @handles(Setup)
@@ -123,7 +129,9 @@ class TypingRooms:
             raise
 
     def _free_number(self) -> int:
-        while (number := self._random.randrange(1000, 10_000 + 10 * len(self._rooms))) in self._rooms:
+        while (
+            number := self.first_number + self._random.randrange(1000, 10_000 + 10 * len(self._rooms))
+        ) in self._rooms:
             pass
         return number
 
@@ -132,6 +140,11 @@ class TypingRooms:
         if match is None or not isinstance(match.game, Room):
             raise Refusal("not_playing", "room")
         return match, match.game
+
+
+def most_inviting(rooms: Iterable[RoomSummary]) -> RoomList:
+    """Those about to start come first."""
+    return RoomList(nsmallest(MOST_LISTED, rooms, key=lambda room: (room.running, -room.players)))
 
 
 def _unless_any(typed: str | None) -> str | None:

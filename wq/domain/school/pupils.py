@@ -57,9 +57,13 @@ def may_meet(one: Account, other: Account) -> bool:
     return not (one.created_by or other.created_by) or are_classmates(one, other)
 
 
-def may_use_list(account: Account, id: str | None) -> bool:
+def list_owners(account: Account) -> list[str]:
     """A teacher's lists are for them and their pupils."""
-    return id is None or teacher_of(id) in (account.nick, *map(teacher_of, account.classes))
+    return [account.nick, *map(teacher_of, account.classes)]
+
+
+def may_use_list(owners: list[str], id: str | None) -> bool:
+    return id is None or teacher_of(id) in owners
 
 
 def is_blocked(one: Account, other: Account) -> bool:

@@ -30,6 +30,7 @@ class ClassRound(Game):
     """`extra_time` has each pupil's, in percent. A pupil is held to the end; the teacher may stop watching."""
 
     name = "round"
+    gives_way = False
 
     def __init__(
         self,
@@ -92,7 +93,7 @@ class ClassRound(Game):
 
     def leave(self, nick: str, now: float) -> Mail:
         if nick == self._teacher:
-            self.players = set(self._duel_of)
+            self.players = set(self.players) - {nick}
             return ()
         duel = self._duel_of[nick]
         return self._changed(duel.leave(nick, now) if duel.holds(nick) else (), now)

@@ -53,7 +53,7 @@ class OwnLists:
     @handles(DeleteList)
     async def delete(self, session: Session, command: DeleteList) -> Named:
         teacher = session.nick
-        own = (await self._desks.read(teacher)).own_list(command.list)
+        own = (await self._desks.read(teacher)).own_list(command.list.removeprefix(full_name(teacher, "")))
 
         def remove(desk: Desk) -> None:
             desk.lists.pop(name_key(own.name), None)

@@ -16,9 +16,9 @@ from wq.domain.words import Entry, Selection
 from wq.services.dealer import Dealer
 from wq.services.ids import new_id
 from wq.services.library import Library, Source
-from wq.services.lookups import own_account
 from wq.services.matches import Match, Matches
 from wq.services.players import Players
+from wq.services.reach import Reach
 from wq.services.school.desks import Desks
 from wq.services.session import Session, handles
 from wq.services.store.interface import Store
@@ -37,13 +37,14 @@ class Rounds:
         random: Random,
         store: Store,
         players: Players,
+        reach: Reach,
         matches: Matches,
         library: Library,
         dealer: Dealer,
         desks: Desks,
         rules: DuelRules,
     ) -> None:
-        self._random, self._store, self._players, self._matches = random, store, players, matches
+        self._random, self._store, self._reach, self._matches = random, store, reach, matches
         self._library, self._dealer, self._desks, self._rules = library, dealer, desks, rules
         self._running: dict[str, tuple[Match, ClassRound]] = {}
         players.on_arrival.append(self._show_board)
@@ -59,12 +60,13 @@ class Rounds:
         entries = await self._deal(source, command.words)
         rules = self._rules_for(len(entries), seconds)
         members = {each.nick for each in await self._store.members(full_name(teacher.nick, classroom.name))}
-        await own_account(self._store, session)
         if teacher.nick in self._running:
             raise Refusal("round_running", "own")
         self._matches.require_free(teacher.nick)
-        present = sorted(filter(self._players.is_online, members))
-        pupils = [nick for nick in present if self._call_in(nick, members)]
+        present = await self._reach.call_in(sorted(members))
+        if not session.nick:
+            raise Refusal("not_logged_in")
+        pupils = [nick for nick, is_busy in present.items() if not is_busy]
         if not pupils:
             raise Refusal("nobody_present")
         extra_time = {nick: classroom.extra_time.get(nick, 0) for nick in pupils}
@@ -128,13 +130,6 @@ class Rounds:
         if nick in self._running and self._matches.match_of(nick) is None:
             match, game = self._running[nick]
             self._matches.advance(match, game.watch)
-
-    def _call_in(self, nick: str, members: set[str]) -> bool:
-        """A game among the class's own pupils gives way, unscored."""
-        match = self._matches.match_of(nick)
-        if match and self._matches.is_busy(nick) and match.seated <= members and not isinstance(match.game, ClassRound):
-            self._matches.abort(match, "round_starting")
-        return not self._matches.is_busy(nick)
 
     async def _rounds(self, teacher: str, name: str, number: int) -> tuple[Desk, list[RoundResult]]:
         desk = await self._desks.read(teacher)

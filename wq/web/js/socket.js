@@ -26,7 +26,7 @@ export function request(cmd, args) {
   return new Promise((resolve, reject) => {
     if (socket?.readyState !== WebSocket.OPEN) throw lost();
     socket.send(JSON.stringify({ cmd, ...args }));
-    const patience = ["register", "login", "password", "delete_account"].includes(cmd) ? PASSWORD_MS : REPLY_MS;
+    const patience = /^(register|login|delete_account|create_pupils)$|password/.test(cmd) ? PASSWORD_MS : REPLY_MS;
     if (awaited.push({ resolve, reject, patience }) === 1) watch();
   });
 }
