@@ -6,14 +6,14 @@ from threading import Thread
 from typing import Any
 
 import attrs
-from twisted.internet import reactor as installed_reactor
 from twisted.logger import globalLogBeginner
 
 from wq.logs import observer
+from wq.protocols.reactor import the_reactor
 from wq.settings import Settings
 from wq.tap import WordQuizzle, make_service
 
-_reactor: Any = installed_reactor
+_reactor = the_reactor()
 
 
 def serve(settings: Settings) -> None:

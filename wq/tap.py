@@ -25,6 +25,7 @@ from wq.protocols.langames import Relay
 from wq.protocols.line import LineFactory
 from wq.protocols.listeners import Listener
 from wq.protocols.pyro import PyroFactory
+from wq.protocols.reactor import the_reactor
 from wq.protocols.transport import BatchingPort
 from wq.protocols.udp import ChallengeDatagrams
 from wq.protocols.web.site import Pages, Site
@@ -157,8 +158,7 @@ class WordQuizzle(MultiService):
 
 def make_service(settings: Settings) -> WordQuizzle:
     """The service of a process that does nothing else."""
-    from twisted.internet import reactor
-
+    reactor = the_reactor()
     with _loading_for_good():
         service = WordQuizzle(settings, reactor)
     _stop_gracefully(service, reactor)
@@ -227,4 +227,5 @@ def _loading_for_good() -> Iterator[None]:
         yield
     finally:
         gc.freeze()
+        gc.set_threshold(5000, 10, 20)  # Most garbage goes by reference count, and a full pass is a pause for all.
         gc.enable()

@@ -47,6 +47,11 @@ class LineProtocol(LineReceiver):
     def dataReceived(self, data: bytes) -> None:
         if self._telnet is not None or IAC in data or 0 in data:
             data = self._without_telnet(data)
+        elif self._dialogue is not None and not (self._buffer or self.paused) and self.line_mode:
+            line, line_end, rest = data.partition(b"\n")
+            if line_end and not rest and len(line) <= LONGEST_LINE:  # Nearly every read is just that.
+                self._dialogue.receive(line)
+                return
         while data := LineReceiver.dataReceived(self, data):
             pass  # What follows a line that was too long comes back, to be read again.
         if self.paused and len(self._buffer) > _LARGEST_QUEUE:

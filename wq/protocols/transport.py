@@ -6,15 +6,19 @@ path is still used for whatever the kernel does not take at once.
 
 import socket
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
-from twisted.internet import tcp
+from twisted.internet import main, tcp
 from twisted.python.failure import Failure
 
 from wq.protocols.gate import Gate
+from wq.protocols.reactor import LeanTurns
 
 LARGEST_BACKLOG = 2**20
 """Bytes queued for a peer that does not read, beyond the kernel's buffers, before it is dropped."""
+
+_LARGEST_BATCH = 16 * 1024
 
 # A silent peer is probed after 30 s, and given up 30 s later.
 _LIVENESS = {"TCP_KEEPIDLE": 30, "TCP_KEEPINTVL": 10, "TCP_KEEPCNT": 3, "TCP_USER_TIMEOUT": 60_000}
@@ -28,7 +32,8 @@ class BatchingConnection(tcp.Server):
 
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
-        self._batch: list[bytes] = []
+        del self.logstr, self.repstr  # Nothing reads them, and thousands of connections add up.
+        self._batch = b""
         self._share = self.server.gate.enter(self) if self.server.gate else None
         self.setTcpNoDelay(True)
         self.setTcpKeepAlive(True)
@@ -36,13 +41,25 @@ class BatchingConnection(tcp.Server):
             if hasattr(socket, name):
                 self.socket.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
 
+    def __repr__(self) -> str:
+        return f"<connection from {self.hostname}>"
+
+    def doRead(self) -> Any:
+        try:
+            data = self.socket.recv(self.bufferSize)
+        except OSError as error:
+            return None if isinstance(error, BlockingIOError) else main.CONNECTION_LOST
+        return self.protocol.dataReceived(data) if data else main.CONNECTION_DONE
+
     def write(self, data: bytes) -> None:
         if not self._batch:
             port = self.server
             if not port.unflushed:
-                port.reactor.callLater(0, port.flush)
+                port.at_end_of_turn(port.flush)
             port.unflushed.append(self)
-        self._batch.append(data)
+        elif len(self._batch) > _LARGEST_BATCH:  # Appending to a long one would copy it again and again.
+            self.flush()
+        self._batch += data
 
     def writeSequence(self, iovec: Iterable[bytes]) -> None:
         self.write(b"".join(iovec))
@@ -66,9 +83,8 @@ class BatchingConnection(tcp.Server):
             self.abortConnection()
 
     def flush(self) -> None:
-        data = b"".join(self._batch)
-        self._batch.clear()
-        if not self.connected or self._aborting:
+        data, self._batch = self._batch, b""
+        if not data or not self.connected or self._aborting:
             return
         if self.dataBuffer or self._tempDataLen:
             if len(self.dataBuffer) - self.offset + self._tempDataLen > LARGEST_BACKLOG:
@@ -91,6 +107,9 @@ class BatchingPort(tcp.Port):
     def __init__(self, reactor: Any, host: str, port: int, factory: Any, gate: Gate | None = None) -> None:
         super().__init__(port, factory, socket.SOMAXCONN, host, reactor)
         self.gate = gate
+        self.at_end_of_turn = (
+            reactor.before_waiting.append if isinstance(reactor, LeanTurns) else partial(reactor.callLater, 0)
+        )
         self.unflushed: list[BatchingConnection] = []
 
     def flush(self) -> None:

@@ -6,15 +6,18 @@ from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 
 
-class Timeout:
+class Timeout(Deferred[object]):
     """Calls `on_expiry` after `seconds`, unless stopped first."""
 
-    __slots__ = ("_waiting",)
-
     def __init__(self, clock: IReactorTime, seconds: float, on_expiry: Callable[[], object]) -> None:
-        self._waiting: Deferred[object] = Deferred()
-        self._waiting.addTimeout(max(0.0, seconds), clock, lambda _failure, _seconds: on_expiry())
+        # Cancelled with a plain result, since making a Failure costs more than all the rest.
+        super().__init__(Timeout.stop)  # type: ignore[arg-type]
+        self._on_expiry = on_expiry
+        self.addTimeout(max(0.0, seconds), clock, self._expired)
 
     def stop(self) -> None:
-        if not self._waiting.called:
-            self._waiting.callback(None)
+        if not self.called:
+            self.callback(None)
+
+    def _expired(self, _result: object, _seconds: float) -> None:
+        self._on_expiry()
