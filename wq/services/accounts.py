@@ -75,8 +75,9 @@ class Accounts:
     @handles(Resume)
     async def resume(self, session: Session, command: Resume) -> LoggedIn:
         _require_anonymous(session)
-        account, token = await self.holder_of(command.token)
+        account, _ = await self.holder_of(command.token)
         async with self._reach.claim(account.nick, takes_over=True):
+            account, token = await self.holder_of(command.token)  # A ban may have come meanwhile.
             return self._admit(session, account, command.token, token)
 
     async def holder_of(self, text: str) -> tuple[Account, Token]:

@@ -20,7 +20,7 @@ from wq.services.store.interface import Store
 
 class Friendships:
     def __init__(self, store: Store, players: Players, reach: Reach, challenges: Challenges) -> None:
-        self._store, self._players, self._reach, self._challenges = store, players, reach, challenges
+        self._store, self._reach, self._challenges = store, reach, challenges
         for observers in (players.on_arrival, players.on_departure):
             observers.append(lambda nick: Deferred.fromCoroutine(self._announce(nick)))
 
@@ -73,4 +73,5 @@ class Friendships:
     async def _announce(self, nick: str) -> None:
         with suppress(Refusal):  # The store has logged it, and presence can do without.
             if account := await self._store.account(nick):
-                self._reach.notify(account.friends, Presence(nick, self._players.is_online(nick)))
+                is_online = nick in await self._reach.statuses([nick])
+                self._reach.notify(account.friends, Presence(nick, is_online))

@@ -42,7 +42,8 @@ def handlers_of(services: Iterable[object]) -> dict[type, Handler]:
     return {
         command: getattr(service, name)
         for service in services
-        for name, member in vars(type(service)).items()
+        for kind in type(service).__mro__
+        for name, member in vars(kind).items()
         for command in getattr(member, "handles", ())
     }
 

@@ -1,10 +1,10 @@
 """The home's side: a stand-in for the game of each player whose match is at another node."""
 
-from collections.abc import Awaitable
 from itertools import count
 from typing import Any
 
 import msgspec
+from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
 
 from wq.domain.game import Game, Mail
@@ -22,6 +22,9 @@ from wq.services.session import Session
 SUMMONS_SECONDS = 10.0
 """How long a player who was sent for is kept for a venue that says no more."""
 
+MOVING_SECONDS = 5.0
+"""How long a player's game waits for the node that took them over, before it counts them as dropped."""
+
 
 class Elsewhere(Game):
     """Lets the home's services treat the player as they do anyone in a game, and passes on what they decide."""
@@ -32,13 +35,14 @@ class Elsewhere(Game):
     def __init__(self, bus: Bus, venue: str, visitor: Visitor) -> None:
         self.players = (visitor.nick,)
         self.venue, self.visitor, self.is_holding = venue, visitor, True
+        self.is_confirmed = False
         self._bus = bus
 
     def holds(self, nick: str) -> bool:
         return self.is_holding
 
     def update(self, seat: Seat) -> Mail:
-        self.deadline, self.is_holding = None, seat.holds
+        self.deadline, self.is_holding, self.is_confirmed = None, seat.holds, True
         if seat.game is None:
             self.players = ()
         else:
@@ -77,37 +81,66 @@ class Away:
         self._tickets = count(1)
         self._bus.on(Seat, self._seated)
         self._bus.on(Tell, self._told)
-        node.on_death.append(self._abandon)
+        node.on_death.append(lambda dead: self.abandon("node_lost", dead))
 
     def venue_of(self, nick: str) -> str | None:
         return self._stays[nick][1].venue if nick in self._stays else None
 
-    def run(self, session: Session, venue: str, command: Command[R]) -> Awaitable[R]:
-        """Run a command at `venue`, taking the player there if they are free."""
-        nick = session.nick
-        stay = (
-            self._stays[nick][1]
-            if self.venue_of(nick) == venue
-            else self._open(venue, self._visitor(nick, session.language))
-        )
+    def nicks(self) -> list[str]:
+        return list(self._stays)
+
+    def run(self, session: Session, command: Command[R]) -> Deferred[R]:
+        """Run a command at the player's venue."""
+        stay = self._stays[session.nick][1]
         stay.visitor.language = session.language
         reply: Any = command.row.reply
-        return self._bus.call(
-            venue, Run(stay.visitor, command.row.name, msgspec.Raw(msgspec.json.encode(command))), reply
-        )
+        message = Run(stay.visitor, command.row.name, msgspec.Raw(msgspec.json.encode(command)))
+        return self._bus.call(stay.venue, message, reply)
+
+    async def visit(self, session: Session, venue: str, command: Command[R]) -> R:
+        """Run a command that may seat the player at `venue`."""
+        nick, visitor = session.nick, self._visitor(session.nick, session.language)
+        if self.venue_of(nick) == venue:
+            stay = self._stays[nick][1]
+            stay.visitor = visitor  # The end of their last game there may be on its way.
+        else:
+            stay = self._open(venue, visitor)
+        try:
+            return await self.run(session, command)
+        except Refusal:
+            if stay.players and not stay.is_confirmed:
+                self.forget(nick)
+            raise
 
     def send_for(self, venue: str, nick: str) -> Visitor:
         visitor = self._visitor(nick, self._players.language_of(nick))
         return self._open(venue, visitor, self._clock.seconds() + SUMMONS_SECONDS).visitor
 
     async def find_again(self, venue: str, nick: str) -> None:
-        """For a player who is logging in, and may still be in a game at `venue`."""
-        visitor = self._visitor(nick, "en")
+        """For a player who may still be in a game at `venue`."""
+        visitor = self._visitor(nick, self._players.language_of(nick) if self._players.is_online(nick) else "en")
         seat = await self._bus.call(venue, Look(visitor), Seat)
-        self.forget(nick)
-        if seat.game is not None and self._matches.match_of(nick) is None:
+        if seat.game is None:
+            return
+        if self.venue_of(nick) == venue:
+            self.forget(nick)
+        if self._matches.match_of(nick) is None:
             self._open(venue, visitor, is_new=False)
             self._seated(venue, seat)
+        else:
+            self._bus.send(venue, Step(visitor, "withdraw"))
+
+    def hand_over(self, nick: str) -> None:
+        """The venue ignores the late word from here if the player's new home has been in touch."""
+        stay = self._stays[nick][1]
+        self.forget(nick)
+        self._clock.callLater(MOVING_SECONDS, self._bus.send, stay.venue, Step(stay.visitor, "disconnect"))
+
+    def abandon(self, code: str, venue: str | None = None) -> None:
+        """Tell those who play at `venue`, or anywhere else, that their game is gone."""
+        for match, stay in list(self._stays.values()):
+            if venue in (None, stay.venue):
+                self._matches.abort(match, code)
 
     def forget(self, nick: str) -> None:
         """Drop the stand-in without a word to its venue."""
@@ -140,8 +173,3 @@ class Away:
         event = message.event()
         for nick in filter(self._players.is_online, message.nicks):
             self._players.tell(nick, event)
-
-    def _abandon(self, dead: str) -> None:
-        for match, stay in list(self._stays.values()):
-            if stay.venue == dead:
-                self._matches.abort(match, "node_lost")

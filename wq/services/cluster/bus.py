@@ -10,7 +10,7 @@ from itertools import count
 from typing import Any, TypeVar
 
 import msgspec
-from twisted.internet.defer import Deferred, fail
+from twisted.internet.defer import Deferred, execute, fail
 from twisted.internet.interfaces import IReactorTime
 from twisted.logger import Logger
 
@@ -40,6 +40,7 @@ class Bus:
         self._handlers: dict[str, tuple[Callable[[msgspec.Raw], Any], Callable[..., None]]] = {}
         self._outbox: dict[str, list[_Item]] = {}
         self._calls: dict[int, tuple[str, Any, Deferred[Any]]] = {}
+        self._early: list[bytes] = []
         self._ids = count(1)
         self._is_flush_due = False
 
@@ -68,6 +69,9 @@ class Bus:
             self._clock.callLater(0, self._flush)
 
     def receive(self, data: bytes) -> None:
+        if self._publish is None:  # Others can learn that this node has joined before it does.
+            self._early.append(data)
+            return
         sender, items = _decode(data)
         if sender in self._dead:
             return
@@ -81,10 +85,14 @@ class Bus:
 
     def connect(self, me: str, publish: Callable[[str, bytes], None]) -> None:
         self.me, self._publish = me, publish
+        early, self._early = self._early, []
+        for data in early:
+            self.receive(data)
 
     def disconnect(self) -> None:
         self._publish = None
         self._outbox.clear()
+        self._early.clear()
         self._fail_calls(lambda node: True)
 
     def bury(self, node: str) -> None:
@@ -121,8 +129,7 @@ class Bus:
         if not id:
             return
         if isinstance(outcome, Refusal):
-            details = {name: list(each) if name == "choices" else str(each) for name, each in outcome.details.items()}  # type: ignore[call-overload]
-            self._post(sender, (_REFUSAL, id, (outcome.code, outcome.variant, details)))
+            self._post(sender, (_REFUSAL, id, (outcome.code, outcome.variant, outcome.details)))
         else:
             self._post(sender, (_ANSWER, id, outcome))
 
@@ -131,7 +138,7 @@ class Bus:
             return
         _, kind, answered = self._calls.pop(id)
         if name == _ANSWER:
-            answered.callback(msgspec.json.decode(body, type=kind))
+            execute(msgspec.json.decode, body, type=kind).chainDeferred(answered)
         else:
             code, variant, details = msgspec.json.decode(body)
             answered.errback(Refusal(code, variant, **details))

@@ -4,6 +4,7 @@ from collections.abc import Awaitable
 from typing import Any
 
 from wq.domain.commands import Accept
+from wq.domain.events import ChallengeEnded
 from wq.domain.refusal import Refusal
 from wq.domain.replies import About
 from wq.domain.terms import ChallengeEnding
@@ -49,12 +50,22 @@ class ClusterChallenges(Challenges):
         self._matches.require_free(session.nick)
         venue = self._other_node[pending]
         self._remove(pending)
-        return self._away.run(session, venue, Accept(pending.challenger))
+        return self._away.visit(session, venue, Accept(pending.challenger))
 
     def _end(self, pending: Pending, reason: ChallengeEnding) -> None:
         if pending in self._other_node:
             self._node.bus.send(self._other_node[pending], Retract(pending.id, pending.challenger, reason))
-        super()._end(pending, reason)
+            self._end_here(pending, reason)
+        else:
+            super()._end(pending, reason)
+
+    def _end_here(self, pending: Pending, reason: ChallengeEnding) -> None:
+        """The other player hears from their own home, even if they are a guest here."""
+        self._remove(pending)
+        own, other = pending.challenger, pending.challenged
+        if pending.source is None:
+            own, other = other, own
+        self._players.tell(own, ChallengeEnded(pending.id, reason, other))
 
     def _remove(self, pending: Pending) -> None:
         self._other_node.pop(pending, None)
@@ -72,7 +83,7 @@ class ClusterChallenges(Challenges):
     def _retracted(self, node: str, message: Retract) -> None:
         for pending in self._sent(message.challenger, None):
             if pending.id == message.id:
-                super()._end(pending, message.reason)
+                self._end_here(pending, message.reason)
 
     def _cancel(self, lost: list[Pending]) -> None:
         for pending in lost:

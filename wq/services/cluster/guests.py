@@ -51,6 +51,7 @@ class Guests:
         self.entrance: Entrance
         self._guests: dict[str, _Guest] = {}
         self._touched: set[str] = set()
+        self.on_received: list[Callable[[str], object]] = []
         self.bus.before_flush = self._report
         self.bus.on_call(Run, self._run)
         self.bus.on(Look, self._look)
@@ -67,6 +68,8 @@ class Guests:
             self._players.receive(guest.session, visitor.nick)
             self._node.leases.note_seat(visitor.nick)
             self.touch(visitor.nick)
+            for observer in self.on_received:
+                observer(visitor.nick)
         guest.session.language = visitor.language
         return guest
 
@@ -93,8 +96,10 @@ class Guests:
     def _step(self, home: str, message: Step) -> None:
         guest = self._guests.get(message.visitor.nick)
         if guest is None or (guest.home, guest.ticket) != (home, message.visitor.ticket):
+            self.bus.send(home, Seat(message.visitor.nick, message.visitor.ticket, None, False))
             return
         if message.step == "reconnect":
+            guest.told = None  # A seat can overtake the answer to a `Look`, and is then ignored.
             self._matches.reconnect(guest.nick)
             self.touch(guest.nick)
             return

@@ -48,7 +48,7 @@ elseif operation == 'take' then
   local found = {}
   for at, key in ipairs(KEYS) do
     found[at] = holder(key)
-    if found[at] == '' or found[at] == ARGV[3] then
+    if found[at] == '' then
       redis.call('SET', key, me)
       found[at] = me
     end
@@ -56,6 +56,8 @@ elseif operation == 'take' then
   return found
 elseif operation == 'release' then
   if redis.call('GET', KEYS[1]) == me then redis.call('DEL', KEYS[1]) end
+elseif operation == 'give' then
+  if redis.call('GET', KEYS[1]) == me then redis.call('SET', KEYS[1], ARGV[3]) end
 elseif operation == 'meet' then
   local node = holder(KEYS[1])
   if node == '' then redis.call('SET', KEYS[1], me, 'EX', ARGV[3]) else redis.call('DEL', KEYS[1]) end
@@ -68,6 +70,11 @@ _DIGEST = digest(_SCRIPT)
 def slot_of(node: str) -> int:
     """A small number that no other living node has."""
     return int(node.partition("-")[0])
+
+
+def unique_of(node: str) -> str:
+    """The part of a node's name that it chose before joining, and so can listen and enlist under."""
+    return node.partition("-")[2]
 
 
 class Leases:
@@ -96,9 +103,13 @@ class Leases:
                 by_node.setdefault(node, []).append(nick)
         return by_node
 
-    async def take_homes(self, nicks: Collection[str], ceded_by: str = "") -> list[str]:
-        """Takes those that are free, or held by `ceded_by`. Returns who then has each."""
-        return await self._nodes("take", [f"wq:home:{nick}" for nick in nicks], ceded_by)
+    async def take_homes(self, nicks: Collection[str]) -> list[str]:
+        """Takes those that are free. Returns who then has each."""
+        return await self._nodes("take", [f"wq:home:{nick}" for nick in nicks])
+
+    def give_home(self, nick: str, node: str) -> None:
+        """Only a holder passes a home on, so it is never wrong about still having one."""
+        self._redis.send("EVALSHA", _DIGEST, 1, f"wq:home:{nick}", "give", self.me, node)
 
     async def seat(self, nick: str) -> str:
         return (await self._nodes("holders", [f"wq:seat:{nick}"]))[0]
@@ -114,7 +125,7 @@ class Leases:
         return str((await self._run("meet", [f"wq:quick:{words}"], seconds)).decode())
 
     def advertise(self, words: str, node: str, seconds: int) -> None:
-        self._redis.send("SET", f"wq:quick:{words}", node, "EX", seconds)
+        self._redis.send("SET", f"wq:quick:{words}", node, "NX", "EX", seconds)
 
     async def _nodes(self, operation: str, keys: list[str], *arguments: str | int) -> list[str]:
         return [node.decode() for node in await self._run(operation, keys, *arguments)]

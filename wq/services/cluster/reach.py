@@ -7,23 +7,19 @@ from typing import TypeVar
 
 from twisted.internet.defer import Deferred, DeferredList
 from twisted.internet.interfaces import IReactorTime
-from twisted.internet.task import deferLater
 
 from wq.domain.events import Event
 from wq.domain.refusal import Refusal
 from wq.services.cluster import messages
-from wq.services.cluster.away import Away
+from wq.services.cluster.away import MOVING_SECONDS, Away
 from wq.services.cluster.guests import Guests
 from wq.services.cluster.node import Node
 from wq.services.matches import Matches
 from wq.services.players import Players
 from wq.services.reach import Reach
-
-MOVING_SECONDS = 5.0
-"""How long a player's game waits for the node that took them over, before it counts them as dropped."""
+from wq.services.timeouts import Timeout
 
 _CLAIM_ATTEMPTS = 5
-_JOINING_SECONDS, _JOINING_LOOKS = 0.1, 20
 _RECLAIMED_AT_ONCE = 500
 
 T = TypeVar("T")
@@ -41,6 +37,7 @@ class ClusterReach(Reach):
         super().__init__(players, matches)
         self._clock, self._node, self._bus, self._guests, self._away = clock, node, node.bus, guests, away
         self._claiming: Counter[str] = Counter()
+        self._moving: dict[str, Timeout] = {}
         self.on_moved: list[Callable[[str], object]] = []
         self._bus.on(messages.Cede, self._cede)
         self._bus.on(messages.Statuses, lambda _, message: self._statuses_here(message.nicks))
@@ -48,6 +45,8 @@ class ClusterReach(Reach):
         self._bus.on(messages.Clear, lambda _, message: self._clear_here(message.members))
         self._bus.on(messages.Summon, self._summoned)
         players.on_departure.append(self._release)
+        players.on_arrival.append(self._end_move)
+        guests.on_received.append(self._end_move)
         node.on_joined.append(self._reclaim)
 
     async def statuses(self, nicks: Collection[str]) -> dict[str, bool]:
@@ -67,9 +66,8 @@ class ClusterReach(Reach):
 
     @asynccontextmanager
     async def claim(self, nick: str, takes_over: bool) -> AsyncIterator[None]:
-        for _ in range(_JOINING_LOOKS):
-            if not self._node.is_joined:
-                await deferLater(self._clock, _JOINING_SECONDS)
+        await self._node.started()
+        leases = self._node.leases
         self._claiming[nick] += 1
         try:
             if not self._players.is_online(nick):
@@ -77,9 +75,19 @@ class ClusterReach(Reach):
             yield
         finally:
             self._claiming -= Counter([nick])
-            if not self._players.is_online(nick):
-                self._matches.disconnect(nick)
-                self._release(nick)
+            if self._players.is_online(nick):
+                if self._bus.me != leases.me:  # The node started over meanwhile, and did not reclaim this one.
+                    self._node.run_errand(self._keep([nick]))
+            elif nick not in self._claiming:
+                if self._away.venue_of(nick):
+                    self._matches.disconnect(nick)
+                self._let_go(nick)
+
+    async def find_game(self, nick: str) -> None:
+        leases = self._node.leases
+        if (venue := await leases.seat(nick)) not in ("", leases.me):
+            with suppress(Refusal):  # The game is lost with its node.
+                await self._away.find_again(venue, nick)
 
     async def call_in(self, members: Collection[str]) -> dict[str, bool]:
         clear = messages.Clear(list(members))
@@ -99,21 +107,21 @@ class ClusterReach(Reach):
         return statuses | self._statuses_here(members)
 
     async def _homes(self, nicks: Collection[str]) -> dict[str, list[str]]:
+        await self._node.started()
         elsewhere = [nick for nick in nicks if not self._players.is_online(nick)]
         return await self._node.leases.homes(elsewhere) if elsewhere else {}
 
     def _send_home(self, nicks: Collection[str], message: Callable[[list[str]], messages.Message]) -> None:
         async def send() -> None:
-            with suppress(Refusal):
-                for node, there in (await self._homes(nicks)).items():
-                    self._bus.send(node, message(there))
+            for node, there in (await self._homes(nicks)).items():
+                self._bus.send(node, message(there))
 
-        Deferred.fromCoroutine(send())
+        self._node.run_errand(send())
 
     async def _take(self, nick: str, takes_over: bool) -> None:
-        leases, holder = self._node.leases, ""
+        leases = self._node.leases
         for _ in range(_CLAIM_ATTEMPTS):
-            [holder] = await leases.take_homes([nick], ceded_by=holder)
+            [holder] = await leases.take_homes([nick])
             if holder == leases.me:
                 break
             # A node that dies meanwhile has ceded too.
@@ -121,11 +129,8 @@ class ClusterReach(Reach):
                 raise Refusal("already_logged_in", "elsewhere", nick=nick)
         else:
             raise Refusal("already_logged_in", "elsewhere", nick=nick)
-        venue = await leases.seat(nick)
-        self._away.forget(nick)
-        if venue not in ("", leases.me):
-            with suppress(Refusal):
-                await self._away.find_again(venue, nick)
+        if not self._players.is_online(nick):
+            await self.find_game(nick)
 
     def _cede(self, new_home: str, message: messages.Cede) -> bool:
         nick = message.nick
@@ -135,13 +140,24 @@ class ClusterReach(Reach):
             self._players.dismiss(nick, "replaced")
             for observer in self.on_moved:
                 observer(nick)
-            self._note_seat(nick)
-            self._clock.callLater(MOVING_SECONDS, self._unless_back, nick)
+            self._begin_move(nick)
+        self._node.leases.give_home(nick, new_home)
         return True
 
-    def _unless_back(self, nick: str) -> None:
-        if not self._players.can_tell(nick):
+    def _begin_move(self, nick: str) -> None:
+        def give_up() -> None:
+            del self._moving[nick]
             self._matches.disconnect(nick)
+
+        if self._away.venue_of(nick):
+            self._away.hand_over(nick)
+        elif self._matches.match_of(nick):
+            self._note_seat(nick)
+            self._moving[nick] = Timeout(self._clock, MOVING_SECONDS, give_up)
+
+    def _end_move(self, nick: str) -> None:
+        if timeout := self._moving.pop(nick, None):
+            timeout.stop()
 
     def _summoned(self, venue: str, message: messages.Summon) -> tuple[str, list[messages.Visitor], list[str]]:
         statuses = self._statuses_here(message.members)
@@ -150,8 +166,12 @@ class ClusterReach(Reach):
 
     def _release(self, nick: str) -> None:
         """The seat is noted first, so that whoever takes the home finds the game."""
-        if self._node.is_joined and nick not in self._claiming:
+        if self._node.is_joined:
             self._note_seat(nick)
+            self._let_go(nick)
+
+    def _let_go(self, nick: str) -> None:
+        if self._node.is_joined and nick not in self._claiming:
             self._node.leases.release("home", nick)
 
     def _note_seat(self, nick: str) -> None:
@@ -161,9 +181,12 @@ class ClusterReach(Reach):
 
     async def _reclaim(self) -> None:
         """After this node was cut off, its players may have logged in elsewhere."""
-        nicks, leases = list(self._players), self._node.leases
+        nicks = list(self._players)
         for start in range(0, len(nicks), _RECLAIMED_AT_ONCE):
-            some = nicks[start : start + _RECLAIMED_AT_ONCE]
-            for nick, holder in zip(some, await leases.take_homes(some), strict=True):
-                if holder != leases.me:
-                    self._players.expel(nick, "replaced")
+            await self._keep(nicks[start : start + _RECLAIMED_AT_ONCE])
+
+    async def _keep(self, nicks: list[str]) -> None:
+        leases = self._node.leases
+        for nick, holder in zip(nicks, await leases.take_homes(nicks), strict=True):
+            if holder != leases.me:
+                self._players.expel(nick, "replaced")

@@ -2,7 +2,8 @@
 
 import hashlib
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
@@ -20,7 +21,7 @@ class Redis:
     """Every failure of a command is the refusal `cluster_unavailable`."""
 
     def __init__(self, reactor: Any, url: str) -> None:
-        self.lost: Deferred[None] = Deferred()
+        self._is_closed = False
         self._reactor, self._url = reactor, urlsplit(url)
         self._connections: list[Any] = []
         self.prefix = f"wq:{self._url.path.strip('/') or 0}:"
@@ -40,23 +41,25 @@ class Redis:
 
     def send(self, *command: str | bytes | int) -> None:
         """Without waiting for the reply. If it fails, so does the heartbeat."""
-        if not self.lost.called:
-            self._execute(command).addErrback(lambda _: None)
+        if not self._is_closed:
+            self._execute(command).addErrback(lambda _: self.close())
 
     async def run(self, *command: str | bytes | int) -> Any:
-        try:
+        with _refusing_on_failure():
             return await self._execute(command)
-        except txredisapi.RedisError as error:
-            raise Refusal("cluster_unavailable") from error
+
+    async def check_subscription(self) -> None:
+        """A connection that only listens would never notice that it is dead."""
+        with _refusing_on_failure():
+            await self._connections[1].execute_command(b"PING")
 
     async def load(self, script: str) -> None:
         await self.run("SCRIPT", "LOAD", script)
 
     def close(self) -> None:
+        self._is_closed = True
         for connection in self._connections:
             connection.transport.abortConnection()
-        if not self.lost.called:
-            self.lost.callback(None)
 
     def _execute(self, command: tuple[str | bytes | int, ...]) -> Deferred[Any]:
         parts = (part if isinstance(part, bytes) else str(part).encode() for part in command)
@@ -73,6 +76,14 @@ class Redis:
             credentials = (unquote(each).encode() for each in (self._url.username, self._url.password) if each)
             await connection.execute_command(b"AUTH", *credentials)
         return connection
+
+
+@contextmanager
+def _refusing_on_failure() -> Iterator[None]:
+    try:
+        yield
+    except txredisapi.RedisError as error:
+        raise Refusal("cluster_unavailable") from error
 
 
 def digest(script: str) -> str:

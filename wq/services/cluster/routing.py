@@ -15,6 +15,7 @@ from wq.services.cluster.leases import slot_of
 from wq.services.cluster.messages import ListRooms
 from wq.services.cluster.node import Node
 from wq.services.cluster.reach import answers
+from wq.services.matches import Matches
 from wq.services.quick import PATIENCE_SECONDS
 from wq.services.rooms import TypingRooms, most_inviting
 from wq.services.session import Handler, Session
@@ -27,6 +28,7 @@ ROOMS_A_NODE = 1_000_000
 class Router:
     _node: Node
     _away: Away
+    _matches: Matches
     _rooms: TypingRooms
     _local: Mapping[type, Handler]
 
@@ -40,8 +42,7 @@ class Router:
         return {**self._local, **in_game, Typing: self._typing, Rooms: self._all_rooms, Quick: self._quick}
 
     def _at_venue(self, local: Handler, session: Session, command: Command[Reply]) -> Reply | Awaitable[Reply]:
-        venue = self._away.venue_of(session.nick)
-        return local(session, command) if venue is None else self._away.run(session, venue, command)
+        return self._away.run(session, command) if self._away.venue_of(session.nick) else local(session, command)
 
     async def _typing(self, session: Session, command: Typing) -> Reply:
         if command.room is None or command.room // ROOMS_A_NODE == self._node.slot:
@@ -59,13 +60,16 @@ class Router:
 
     async def _quick(self, session: Session, command: Quick) -> Reply:
         """The second of two goes to the node of the first."""
-        leases, words, seconds = (
-            self._node.leases,
-            repr((command.level, command.topic, command.list, command.reverse)).casefold(),
-            int(PATIENCE_SECONDS),
-        )
+        self._matches.require_free(session.nick)
+        leases, seconds = self._node.leases, int(PATIENCE_SECONDS)
+        words = repr((command.level, command.topic, command.list, command.reverse)).casefold()
         waiting_at = await leases.meet(words, seconds)
-        reply = await self._at(waiting_at or leases.me, session, command)
+        try:
+            reply = await self._at(waiting_at or leases.me, session, command)
+        except Refusal as refusal:
+            if waiting_at and refusal.code in ("server_stopping", "cluster_unavailable"):
+                return await self._quick(session, command)  # That node's trouble, and its notice is gone now.
+            raise
         if waiting_at and isinstance(reply, Queued) and reply.seconds:
             leases.advertise(words, waiting_at, seconds)
         return reply
@@ -74,6 +78,6 @@ class Router:
         if not session.nick:
             raise Refusal("not_logged_in")
         if node != self._node.bus.me:
-            return await self._away.run(session, node, command)
+            return await self._away.visit(session, node, command)
         outcome = self._local[type(command)](session, command)
         return outcome if isinstance(outcome, Reply) else await outcome
