@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 TESTS ?= tests
 
-.PHONY: run test lint bench docs
+.PHONY: run test lint bench docs cluster
 
 run: .venv/run.installed
 	$(BIN)/twistd --pidfile= -ny etc/wq.tac
@@ -18,6 +18,9 @@ lint: .venv/dev.installed
 
 bench: .venv/dev.installed
 	$(BIN)/python -m benchmarks
+
+cluster: .venv/test.installed
+	$(BIN)/python -m tests.cluster
 
 docs: .venv/run.installed
 	$(BIN)/python docs/reference.py
