@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 TESTS ?= tests
 
-.PHONY: run test lint lint-js bench docs
+.PHONY: run test lint lint-js bench docs cluster
 
 run: .venv/run.installed
 	$(BIN)/twistd --pidfile= -ny etc/wq.tac
@@ -21,6 +21,9 @@ lint-js: node_modules/.installed
 
 bench: .venv/dev.installed
 	$(BIN)/python -m benchmarks
+
+cluster: .venv/test.installed
+	$(BIN)/python -m tests.cluster
 
 docs: .venv/run.installed
 	$(BIN)/python docs/reference.py
