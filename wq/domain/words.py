@@ -30,8 +30,8 @@ class Entry:
     final: bool = False
 
     @cached_property
-    def _keys(self) -> frozenset[str]:
-        return frozenset(answer_key(text, self.languages[1]) for text in self.translations) - {""}
+    def _keys(self) -> tuple[str, ...]:
+        return tuple(filter(None, (answer_key(text, self.languages[1]) for text in self.translations)))
 
     def accepts(self, answer: str) -> bool:
         if answer in self._keys or (key := answer_key(answer, self.languages[1])) in self._keys:

@@ -154,7 +154,7 @@ class Challenges:
 
     def _open(self, id: int, nick: str, friend: str, selection: Selection, source: Source | None) -> Pending:
         pending = Pending(id, nick, friend, selection, source, self._clock.seconds() + self._seconds)
-        pending.timeout = Timeout(self._clock, self._seconds, lambda: self._end(pending, "expired"))
+        pending.timeout = Timeout(self._clock, self._seconds, self._end, pending, "expired")
         for player in (nick, friend):
             self._involving.setdefault(player, []).append(pending)
         return pending

@@ -33,7 +33,7 @@ class Match:
         self.game, self.on_end = game, on_end
         self.is_over = False
         self.erased: tuple[str, ...] = ()
-        self.seated: set[str] = set()
+        self.seated: tuple[str, ...] = ()
         self.deadline: float | None = None
         self.timeout: Timeout | None = None
 
@@ -107,7 +107,7 @@ class Matches:
         for nick in match.seated:
             self._free(nick)
             self._players.explain(nick, MatchAborted, code)
-        match.seated.clear()
+        match.seated = ()
         self._end(match)
 
     def abort_all(self, code: str) -> None:
@@ -185,7 +185,7 @@ class Matches:
     def _follow(self, match: Match) -> Coroutine[Any, Any, Refusal | None] | None:
         """Catch up with the game's players and deadline. Returns a coroutine if there is a result to save."""
         game = match.game
-        if match.seated != set(game.players):
+        if match.seated != tuple(game.players):
             self._reseat(match)
         if match.seated:
             self._set_deadline(match, game.deadline)
@@ -195,10 +195,10 @@ class Matches:
         return self._save(match, result) if result else None
 
     def _reseat(self, match: Match) -> None:
-        before, match.seated = match.seated, set(match.game.players)
-        for nick in before - match.seated:
+        before, match.seated = match.seated, tuple(match.game.players)
+        for nick in set(before).difference(match.seated):
             self._free(nick)
-        for nick in match.seated - before:
+        for nick in set(match.seated).difference(before):
             self._by_player[nick] = match
             self.notice_busy(match, nick)
 
@@ -225,7 +225,7 @@ class Matches:
             match.timeout.stop()
         match.deadline, match.timeout = deadline, None
         if deadline is not None:
-            match.timeout = Timeout(self._clock, deadline - self._clock.seconds(), lambda: self._expire(match))
+            match.timeout = Timeout(self._clock, deadline - self._clock.seconds(), self._expire, match)
 
     def _expire(self, match: Match) -> None:
         deadline, match.deadline, match.timeout = match.deadline or 0.0, None, None

@@ -4,7 +4,6 @@ import secrets
 from collections.abc import Callable
 from typing import Any
 
-from attrs import define
 from twisted.internet.interfaces import IReactorTime
 
 from wq.domain.events import Challenged
@@ -14,16 +13,11 @@ from wq.services.timeouts import Timeout
 CONFIRMATION_SECONDS = 0.3
 
 
-@define
-class _Listener:
-    token: str
-    address: Any = None
-
-
 class Pushes:
     def __init__(self, clock: IReactorTime, players: Players) -> None:
         self._clock, self._players = clock, players
-        self._listeners: dict[str, _Listener] = {}
+        self._tokens: dict[str, str] = {}
+        self._addresses: dict[str, Any] = {}
         self._owners: dict[str, str] = {}
         self._unconfirmed: dict[tuple[str, int], Timeout] = {}
         self.send: Callable[[Challenged, Any], None] | None = None
@@ -33,17 +27,17 @@ class Pushes:
         """A new UDP token for a new connection. The previous one, and its address, end."""
         self.forget(nick)
         token = self._new_token()
-        self._listeners[nick], self._owners[token] = _Listener(token), nick
+        self._tokens[nick], self._owners[token] = token, nick
         return token
 
     def heard(self, token: str, address: Any, confirmed: int | None) -> None:
         if nick := self._owners.get(token):
-            self._listeners[nick].address = address
+            self._addresses[nick] = address
             if confirmed is not None:
                 self.settle(nick, confirmed)
 
     def deliver(self, nick: str, event: Challenged) -> None:
-        address = self._listeners[nick].address
+        address = self._addresses.get(nick)
         if address is None:
             self._players.tell(nick, event)
             return
@@ -61,8 +55,8 @@ class Pushes:
             timeout.stop()
 
     def forget(self, nick: str) -> None:
-        if listener := self._listeners.pop(nick, None):
-            del self._owners[listener.token]
+        self._owners.pop(self._tokens.pop(nick, ""), None)
+        self._addresses.pop(nick, None)
 
     def _new_token(self) -> str:
         return secrets.token_urlsafe(16)

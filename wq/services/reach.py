@@ -41,5 +41,5 @@ class Reach:
         everyone = set(members)
         for nick in members:
             match = self._matches.match_of(nick)
-            if match and self._matches.is_busy(nick) and match.game.gives_way and match.seated <= everyone:
+            if match and self._matches.is_busy(nick) and match.game.gives_way and everyone.issuperset(match.seated):
                 self._matches.abort(match, "round_starting")

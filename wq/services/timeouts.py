@@ -1,18 +1,22 @@
 """Deadlines as Deferred timeouts."""
 
 from collections.abc import Callable
+from typing import TypeVarTuple
 
 from twisted.internet.defer import Deferred
 from twisted.internet.interfaces import IReactorTime
+
+A = TypeVarTuple("A")
 
 
 class Timeout(Deferred[object]):
     """Calls `on_expiry` after `seconds`, unless stopped first."""
 
-    def __init__(self, clock: IReactorTime, seconds: float, on_expiry: Callable[[], object]) -> None:
+    def __init__(self, clock: IReactorTime, seconds: float, on_expiry: Callable[[*A], object], *arguments: *A) -> None:
         # Cancelled with a plain result, since making a Failure costs more than all the rest.
         super().__init__(Timeout.stop)  # type: ignore[arg-type]
-        self._on_expiry = on_expiry
+        self._on_expiry: Callable[..., object] = on_expiry
+        self._arguments = arguments
         self.addTimeout(max(0.0, seconds), clock, self._expired)
 
     def stop(self) -> None:
@@ -20,4 +24,4 @@ class Timeout(Deferred[object]):
             self.callback(None)
 
     def _expired(self, _result: object, _seconds: float) -> None:
-        self._on_expiry()
+        self._on_expiry(*self._arguments)
