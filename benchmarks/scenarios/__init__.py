@@ -5,6 +5,7 @@ from benchmarks.scenarios.duels import DUELS
 from benchmarks.scenarios.dungeon import DUNGEON
 from benchmarks.scenarios.memory import MEMORY
 from benchmarks.scenarios.relay import RELAY
+from benchmarks.scenarios.school import SCHOOL
 from benchmarks.scenarios.typechallenge import TYPING
 
-SCENARIOS = {scenario.name: scenario for scenario in (SATURATED, PACED, DUELS, MEMORY, TYPING, DUNGEON, RELAY)}
+SCENARIOS = {scenario.name: scenario for scenario in (SATURATED, PACED, DUELS, MEMORY, TYPING, DUNGEON, RELAY, SCHOOL)}
