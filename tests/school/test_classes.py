@@ -9,6 +9,7 @@ from wq.domain.nicks import checked_nick
 from wq.domain.refusal import Refusal
 from wq.domain.school.desk import MOST_CLASSES, MOST_PUPILS
 from wq.domain.school.pupils import names_in, nicks_for
+from wq.services import accounts
 
 
 class Classes(ClassCase):
@@ -20,6 +21,12 @@ class Classes(ClassCase):
         for typed in (code, f" {code[:4].lower()}-{code[4:]} "):
             self.assertEqual(carla.ok("join_class", code=typed), {"name": "3A"})
         self.assertEqual((self.roll(), self.roll("created")), (["anna", "bob", "carla"], [True, True, False]))
+
+    def test_a_full_class_makes_no_account_for_its_code(self):
+        self.patch(accounts, "MOST_PUPILS", len(self.roll()))
+        peer = self.world.json()
+        self.assertEqual(peer.error("register", nick="carla", password="x", code=self.prof.code), "limit_reached")
+        self.assertEqual(peer.error("login", nick="carla", password="x"), "bad_credentials")
 
     def test_the_link_carries_the_code(self):
         self.assertEqual(self.prof.ok("class", classroom="3A")["link"], f"http://wq.test/#class={self.prof.code}")

@@ -10,6 +10,7 @@ from wq.domain.commands import ChangePassword, Login, Logout, Quit, Register, Re
 from wq.domain.nicks import checked_nick
 from wq.domain.refusal import Refusal
 from wq.domain.replies import OK, About, LoggedIn, NewToken, Reply
+from wq.domain.school.desk import MOST_PUPILS
 from wq.services.guessing import Turnstile
 from wq.services.matches import Matches
 from wq.services.passwords import Passwords
@@ -48,13 +49,13 @@ class Accounts:
             raise Refusal("code_required")
         nick = checked_nick(command.nick)
         classroom = await self._classes.with_code(command.code, nick) if command.code else None
+        if classroom and len(await self._store.members(classroom)) >= MOST_PUPILS:
+            raise Refusal("limit_reached", "pupils", most=MOST_PUPILS)
         if await self._store.account(nick):
             raise Refusal("nick_taken", nick=nick)
         if self._sign_ups:
             await self._sign_ups.attempt(origin_of(session.address), session)
-        await self._store.create_account(nick, await self._passwords.hash(command.password))
-        if classroom:
-            await self._store.join_class(nick, classroom)
+        await self._store.create_account(nick, await self._passwords.hash(command.password), None, classroom)
         _log.info("{nick} registered from {address}", nick=nick, address=session.address)
         return About(nick)
 

@@ -14,6 +14,7 @@ from wq.domain.game import Game, Mail
 from wq.domain.refusal import Refusal
 from wq.domain.replies import OK, Reply
 from wq.domain.results import Result
+from wq.domain.school.result import RoundResult
 from wq.domain.table import Move
 from wq.domain.vocabulary import TABLE
 from wq.services.players import Players
@@ -73,7 +74,7 @@ class Matches:
         if self.closed_by:
             raise Refusal(self.closed_by)
         if self.is_busy(nick):
-            raise Refusal("busy", "you")
+            raise Refusal("busy", "round") if self.game_of(nick) == RoundResult.game else Refusal("busy", "you")
 
     def open(self, game: Game, on_end: Callable[[], object] | None = None) -> Match:
         self._make_way(game.players)

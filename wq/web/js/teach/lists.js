@@ -37,7 +37,7 @@ function uploader(onSaved) {
   }
 
   async function preview(body, value) {
-    const { words, bare, topics, sample } = await send(body);
+    const { words, bare, topics, sample, languages: [from, to] } = await send(body);
     async function save(values) {
       await send(body, values);
       tell(t("list_saved"));
@@ -48,7 +48,7 @@ function uploader(onSaved) {
       topics.length > 0 && h("p.soft", `${t("label.topic")}: ${topics.join(", ")}`),
       table([t("label.word"), t("label.answers")], sample.map(([word, all]) => [h("b", word), all.join(", ") || "—"])),
       form(save, field(t("list_name"), "name", { value, maxlength: 40, pattern: ".*\\S.*" }),
-        h(".inline", languageMenu(t("list_from"), "from", "it"), languageMenu(t("list_to"), "to", "en")),
+        h(".inline", languageMenu(t("list_from"), "from", from), languageMenu(t("list_to"), "to", to)),
         h("small", t("list_replaces")), h(".row", submitButton(t("list_save")), button(t("cancel"), choose))));
     element.querySelector("input").focus();
   }
