@@ -3,8 +3,9 @@
 import re
 import subprocess
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import msgspec
@@ -16,31 +17,48 @@ from benchmarks.machine import on_server_core
 
 _START_SECONDS = 60
 _SHOWN_LOG = 3000
+_PROCESS_CLOCK = 2
+"""With a process id, it makes the clock id that clock_getcpuclockid(3) returns."""
 
 
 @frozen
-class ServerProcess:
-    """Counts all its threads and children."""
+class Processes:
+    """Counts all their threads and children."""
 
-    _process: psutil.Process
-    port: int
+    pids: Sequence[int]
 
     def cpu_seconds(self) -> float:
-        times = (process.cpu_times() for process in self._family())
-        return sum(spent.user + spent.system + spent.children_user + spent.children_system for spent in times)
+        return sum(map(_cpu_seconds, self._family()))
 
     def resident_bytes(self) -> int:
         return sum(process.memory_info().rss for process in self._family())
 
     def _family(self) -> list[psutil.Process]:
-        return [self._process, *self._process.children(recursive=True)]
+        roots = map(psutil.Process, self.pids)
+        return [process for root in roots for process in (root, *root.children(recursive=True))]
+
+
+def _cpu_seconds(process: psutil.Process) -> float:
+    """From the process's own clock, since /proc counts in hundredths of a second."""
+    try:
+        spent = process.cpu_times()
+        return time.clock_gettime(~process.pid << 3 | _PROCESS_CLOCK) + spent.children_user + spent.children_system
+    except (psutil.NoSuchProcess, OSError):  # It has just ended, and counts toward its parent.
+        return 0
+
+
+@frozen
+class ServerProcess(Processes):
+    port: int
+    port_in: Callable[[str], int]
+    """Finds another port in its output, by a pattern like `ready`."""
 
 
 @define
 class Meter:
     """Adds up the stretches that are spent `measuring`."""
 
-    _server: ServerProcess
+    _server: Processes
     seconds: float = 0
     server_seconds: float = 0
     load_seconds: float = 0
@@ -63,7 +81,7 @@ def running(
     with log.open("wb") as output, on_server_core():
         child = subprocess.Popen(command, env=environment, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
     try:
-        yield ServerProcess(psutil.Process(child.pid), _await_port(child, log, ready))
+        yield ServerProcess([child.pid], _await_port(child, log, ready), partial(_await_port, child, log))
     except (Failure, OSError, msgspec.DecodeError) as error:
         said = log.read_text(errors="replace")[-_SHOWN_LOG:]
         raise Failure(f"{error}\nThe server's output:\n{said}") from error
@@ -77,5 +95,5 @@ def _await_port(child: subprocess.Popen[bytes], log: Path, ready: str) -> int:
     while not (found := re.search(ready, log.read_text(errors="replace"))):
         if child.poll() is not None or time.monotonic() > deadline:
             raise Failure("the server did not start")
-        time.sleep(0.02)
+        time.sleep(0.005)
     return int(found[1])

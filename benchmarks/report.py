@@ -1,4 +1,4 @@
-"""The table of medians and ratios."""
+"""A scenario's table of medians, beside their targets."""
 
 from collections.abc import Iterator, Sequence
 from statistics import median
@@ -13,50 +13,60 @@ from benchmarks.targets import PEER
 class Results:
     scenario: Scenario
     runs: dict[str, list[Figures]]
+    skipped_because: str = "it plays none of the chosen targets"
 
     def values(self, target: str, measure: Measure) -> list[float]:
         return [figures[measure] for figures in self.runs.get(target, ()) if measure in figures]
 
+    def worst(self, measure: Measure) -> float:
+        return max((median(values) for target in self.runs if (values := self.values(target, measure))), default=0)
 
-def table(all_results: Sequence[Results], targets: Sequence[str]) -> str:
-    compared = [target for target in targets if target != PEER.name and PEER.name in targets]
-    rows = [["", *targets, *(f"{target} against {PEER.name}" for target in compared)]]
-    for results in all_results:
-        rows.append([f"{results.scenario.name}: {results.scenario.summary}"])
-        for measure in results.scenario.measures:
-            medians = [_median(results.values(target, measure), measure) for target in targets]
-            ratios = [_ratio(results, target, measure) for target in compared]
-            rows.append([f"  {measure.label}", *medians, *ratios])
-    return "\n".join(_aligned(rows))
+    def measures(self) -> Sequence[Measure]:
+        found = {measure: None for runs in self.runs.values() for figures in runs for measure in figures}
+        return self.scenario.measures or sorted(found, key=self.worst, reverse=True)
+
+    def ratios(self, measure: Measure) -> Iterator[tuple[str, float, Aim]]:
+        """The peer's cost divided by that of each target with an aim."""
+        for target, aim in measure.aims.items():
+            ours, peers = self.values(target, measure), self.values(PEER.name, measure)
+            if ours and peers and median(ours) > 0:
+                yield target, median(peers) / median(ours), aim
+
+
+def table(results: Results) -> str:
+    if not results.runs:
+        return f"{results.scenario.name}: skipped, because {results.skipped_because}"
+    rows = [["", *results.runs, ""]]
+    for measure in results.measures():
+        medians = [_median(results.values(target, measure), measure) for target in results.runs]
+        rows.append([f"  {measure.label}", *medians, "; ".join(_standings(results, measure))])
+    return "\n".join([f"{results.scenario.name}: {results.scenario.summary}", *_aligned(rows)])
 
 
 def _median(values: Sequence[float], measure: Measure) -> str:
-    """A figure that has an aim also shows its range, by which to judge the noise."""
+    """A figure that has a target also shows its range, by which to judge the noise."""
     if not values:
         return "-"
-    spread = f" ({_number(min(values))}-{_number(max(values))})" if measure.aims and len(values) > 1 else ""
+    has_target = measure.aims or measure.limit or measure.wish
+    spread = f" ({_number(min(values))} to {_number(max(values))})" if has_target and len(values) > 1 else ""
     return _number(median(values)) + spread
 
 
 def _number(value: float) -> str:
-    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
 
 
-def _ratio(results: Results, target: str, measure: Measure) -> str:
-    ours, peers = results.values(target, measure), results.values(PEER.name, measure)
-    aim = measure.aims.get(target)
-    if not (aim and ours and peers and median(ours) > 0):
-        return ""
-    ratio = median(peers) / median(ours)
-    return f"{ratio:.2f}×, {_standing(ratio, aim)} (must reach {aim.must:g}×, goal {aim.goal:g}×)"
-
-
-def _standing(ratio: float, aim: Aim) -> str:
-    return "at the goal" if ratio >= aim.goal else "reached" if ratio >= aim.must else "MISSED"
+def _standings(results: Results, measure: Measure) -> Iterator[str]:
+    for target, ratio, aim in results.ratios(measure):
+        standing = "at the goal" if ratio >= aim.goal else "reached" if ratio >= aim.must else "MISSED"
+        yield f"{target} {ratio:.2f}×, {standing} (must reach {aim.must:g}×, goal {aim.goal:g}×)"
+    if measure.limit and any(results.values(target, measure) for target in results.runs):
+        yield f"{'reached' if results.worst(measure) < measure.limit else 'MISSED'} (under {measure.limit:g})"
+    if measure.wish:
+        yield f"target: {measure.wish}"
 
 
 def _aligned(rows: Sequence[Sequence[str]]) -> Iterator[str]:
-    """A row of one cell is a heading, and may be wider than its column."""
-    widths = [max(map(len, column)) for column in zip(*(row for row in rows if len(row) > 1), strict=True)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
-        yield "   ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=False)).rstrip()
+        yield "   ".join(map(str.ljust, row, widths)).rstrip()

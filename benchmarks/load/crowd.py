@@ -41,7 +41,7 @@ class Crowd:
         self.loop = loop
         self.duellists = [duellist for pair in pairs for duellist in pair.duellists]
         self.waiting: deque[Duellist] = deque()
-        self._pairs = pairs
+        self.pairs = pairs
         self._free: list[Pair] = []
 
     def set_turn(self, on_turn: Callable[[Duellist], None]) -> None:
@@ -89,15 +89,15 @@ class Crowd:
 
     def _await_ends(self) -> None:
         self._set_free(self._free.append)
-        self.loop.wait("duels to end", lambda: len(self._free) == len(self._pairs))
+        self.loop.wait("duels to end", lambda: len(self._free) == len(self.pairs))
 
     def _set_free(self, on_free: Callable[[Pair], None]) -> None:
-        for pair in self._pairs:
+        for pair in self.pairs:
             pair.on_free = on_free
 
     def _in_groups(self, what: str, begin: Callable[[Pair], None], count_done: Callable[[], int]) -> None:
         begun = 0
-        while group := self._pairs[begun : begun + _PAIRS_AT_ONCE]:
+        while group := self.pairs[begun : begun + _PAIRS_AT_ONCE]:
             for pair in group:
                 begin(pair)
             begun += len(group)

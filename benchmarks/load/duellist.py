@@ -40,6 +40,7 @@ class Duellist:
         self.answers = 0
         self.words_left = 0
         self.is_playing = False
+        self.on_last_verdict: Callable[[Duellist], None] = lambda _: None
         self._script, self._guess = script, number
         self._word = ""
         self._expected: bool | None = None
@@ -83,6 +84,8 @@ class Duellist:
         if verdict.word is not None:
             self._word = verdict.word
             self.on_turn(self)
+        else:
+            self.on_last_verdict(self)
 
     def _ended(self, message: Message) -> None:
         is_whole = self.is_playing and not self.words_left and self._opponent_answered == self._words

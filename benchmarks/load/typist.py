@@ -1,16 +1,14 @@
 """TypeChallenge players who type at a human pace."""
 
-import heapq
 import time
 from collections import deque
-from collections.abc import Callable
-from itertools import count
 
 import msgspec
 
 from benchmarks.failure import Failure
 from benchmarks.load.lines import Lines
 from benchmarks.load.loop import Loop
+from benchmarks.load.schedule import Schedule
 from wq.domain.typechallenge import pace
 
 
@@ -25,24 +23,6 @@ class _Message(msgspec.Struct, gc=False):
 
 
 _decode = msgspec.json.Decoder(_Message).decode
-
-
-class Schedule:
-    """Timers for a `Loop`."""
-
-    def __init__(self, loop: Loop) -> None:
-        self._loop, self._order = loop, count()
-        self._timers: list[tuple[float, int, Callable[[], None]]] = []
-
-    def after(self, seconds: float, action: Callable[[], None]) -> None:
-        heapq.heappush(self._timers, (time.perf_counter() + seconds, next(self._order), action))
-
-    def run_for(self, seconds: float) -> None:
-        end = time.perf_counter() + seconds
-        while (now := time.perf_counter()) < end:
-            while self._timers and self._timers[0][0] <= now:
-                heapq.heappop(self._timers)[2]()
-            self._loop.turn(min(self._timers[0][0] if self._timers else end, end) - now)
 
 
 class Typist:

@@ -12,6 +12,7 @@ from benchmarks.scenarios.scenario import (
     SERVER_BUSY,
     WARM_UP_SECONDS,
     Aim,
+    Effort,
     Figures,
     Measure,
     Scenario,
@@ -33,15 +34,15 @@ Stretch = Callable[[Crowd, float], None]
 """Answers for up to so many seconds, and stops short of any duel's last word."""
 
 
-def _saturated(target: Target, seconds: float) -> Figures:
-    with staged(target, PLAYERS, WORDS) as stage:
-        return _measure(stage, _warmed_up(stage), _flat_out, seconds, _SATURATED_COST)
+def _saturated(target: Target, effort: Effort) -> Figures:
+    with staged(target, effort.sized(PLAYERS), WORDS) as stage:
+        return _measure(stage, _warmed_up(stage), _flat_out, effort.seconds, _SATURATED_COST)
 
 
-def _paced(target: Target, seconds: float) -> Figures:
+def _paced(target: Target, effort: Effort) -> Figures:
     pacer = _Pacer()
-    with staged(target, PLAYERS, WORDS) as stage:
-        figures = _measure(stage, _warmed_up(stage), pacer.stretch, seconds, _PACED_COST)
+    with staged(target, effort.sized(PLAYERS), WORDS) as stage:
+        figures = _measure(stage, _warmed_up(stage), pacer.stretch, effort.seconds, _PACED_COST)
     percentiles = quantiles(pacer.latencies, n=100, method="inclusive")
     return figures | {_P50: percentiles[49] * 1e3, _P99: percentiles[98] * 1e3}
 

@@ -7,13 +7,14 @@ from benchmarks.scenarios.scenario import (
     SERVER_BUSY,
     WARM_UP_SECONDS,
     Aim,
+    Effort,
     Figures,
     Measure,
     Scenario,
     on_every_target,
     throughput,
 )
-from benchmarks.targets.target import Target, staged
+from benchmarks.targets.target import Stage, Target, staged
 
 PLAYERS = 500
 WORDS = 8
@@ -22,13 +23,18 @@ _COST = Measure("CPU a duel, µs", {"wq": Aim(4, 8)})
 _RATE = Measure("duels a second")
 
 
-def _run(target: Target, seconds: float) -> Figures:
-    with staged(target, PLAYERS, WORDS) as stage:
-        crowd, meter = Crowd(stage.loop, stage.pairs), Meter(stage.server)
-        crowd.log_in()
-        crowd.play_duels(WARM_UP_SECONDS)
+def warmed_up(stage: Stage) -> Crowd:
+    crowd = Crowd(stage.loop, stage.pairs)
+    crowd.log_in()
+    crowd.play_duels(WARM_UP_SECONDS)
+    return crowd
+
+
+def _run(target: Target, effort: Effort) -> Figures:
+    with staged(target, effort.sized(PLAYERS), WORDS) as stage:
+        crowd, meter = warmed_up(stage), Meter(stage.server)
         with meter.measuring():
-            duels = crowd.play_duels(seconds)
+            duels = crowd.play_duels(effort.seconds)
     return throughput(meter, duels, _COST, _RATE)
 
 

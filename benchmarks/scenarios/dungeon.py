@@ -14,13 +14,15 @@ from benchmarks.scenarios.scenario import (
     LOAD_BUSY,
     SERVER_BUSY,
     WARM_UP_SECONDS,
+    Effort,
     Figures,
     Measure,
     Scenario,
     throughput,
 )
 from benchmarks.targets.quizzle import Quizzle
-from benchmarks.targets.quizzle_server import seed, serve
+from benchmarks.targets.quizzle_server import serve
+from benchmarks.targets.seeding import seed
 
 PLAYERS = 500
 
@@ -116,15 +118,15 @@ def _play_games(loop: Loop, party: Sequence[_Adventurer], seconds: float) -> tup
     return sum(adventurer.moves for adventurer in party), sum(adventurer.games for adventurer in party)
 
 
-def _run(seconds: float) -> Figures:
+def _run(effort: Effort) -> Figures:
     with TemporaryDirectory(prefix="wq-benchmark-") as folder, Loop() as loop:
-        tokens = seed(Path(folder), PLAYERS)
+        tokens = seed(Path(folder), effort.sized(PLAYERS))
         with serve(Path(folder), _TARGET.ready, {}) as server:
             party, meter = [_Adventurer(loop, server.port, token) for token in tokens.values()], Meter(server)
             _await_rest(loop, party, "logins")
             early_moves, early_games = _play_games(loop, party, WARM_UP_SECONDS)
             with meter.measuring():
-                all_moves, all_games = _play_games(loop, party, seconds)
+                all_moves, all_games = _play_games(loop, party, effort.seconds)
     moves, games = all_moves - early_moves, all_games - early_games
     per_move = {_MOVE_COST: meter.server_seconds / moves * 1e6, _MOVES: moves / games}
     return throughput(meter, games, _GAME_COST, _RATE) | per_move

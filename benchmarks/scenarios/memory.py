@@ -1,7 +1,7 @@
 """How much the server's resident memory grows for each further player."""
 
 from benchmarks.load.crowd import Crowd
-from benchmarks.scenarios.scenario import Aim, Figures, Measure, Scenario, on_every_target
+from benchmarks.scenarios.scenario import Aim, Effort, Figures, Measure, Scenario, on_every_target
 from benchmarks.targets.target import Target, staged
 
 PLAYERS = 5000
@@ -14,21 +14,22 @@ _IN_LOBBY = Measure("KiB a player, logged in")
 _IN_DUEL = Measure("KiB a player, in a duel", {"wq": Aim(4, 8), "wq-ws": Aim(1, 1.5)})
 
 
-def _run(target: Target, seconds: float) -> Figures:
-    with staged(target, _EARLY_PLAYERS + PLAYERS, WORDS) as stage:
-        early = Crowd(stage.loop, stage.pairs[: _EARLY_PLAYERS // 2])
+def _run(target: Target, effort: Effort) -> Figures:
+    early_players, players = effort.sized(_EARLY_PLAYERS), effort.sized(PLAYERS)
+    with staged(target, early_players + players, WORDS) as stage:
+        early = Crowd(stage.loop, stage.pairs[: early_players // 2])
         early.log_in()
         early.start_duels()
         before = stage.server.resident_bytes()
 
         def growth() -> float:
-            return (stage.server.resident_bytes() - before) / 1024 / PLAYERS
+            return (stage.server.resident_bytes() - before) / 1024 / players
 
-        crowd = Crowd(stage.loop, stage.pairs[_EARLY_PLAYERS // 2 :])
+        crowd = Crowd(stage.loop, stage.pairs[early_players // 2 :])
         crowd.log_in()
         figures = {_IN_LOBBY: growth()} if target.has_lobby else {}
         crowd.start_duels()
-        stage.loop.run_for(seconds)
+        stage.loop.run_for(effort.seconds)
         return figures | {_IN_DUEL: growth()}
 
 

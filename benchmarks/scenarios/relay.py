@@ -11,13 +11,14 @@ from benchmarks.scenarios.scenario import (
     LOAD_BUSY,
     SERVER_BUSY,
     WARM_UP_SECONDS,
+    Effort,
     Figures,
     Measure,
     Scenario,
     throughput,
 )
 from benchmarks.targets.quizzle import Quizzle
-from benchmarks.targets.quizzle_server import serve
+from benchmarks.targets.quizzle_server import LANGAMES_PORT, serve
 
 PLAYERS = 500
 SEATS = 4
@@ -59,19 +60,19 @@ class _Player:
         self._own_move = b"m$%d%b\ns$%d\n" % (number, MOVE, (number + 1) % SEATS)
 
 
-def _run(seconds: float) -> Figures:
+def _run(effort: Effort) -> Figures:
     settings = {"langames_max_players": SEATS, "langames_auto_start": True}
     with (
         TemporaryDirectory(prefix="wq-benchmark-") as folder,
         Loop() as loop,
-        serve(Path(folder), r"LANGAMES: +\S+ port (\d+)\n", settings) as server,
+        serve(Path(folder), LANGAMES_PORT, settings) as server,
     ):
-        players, meter = [_Player(loop, server.port) for _ in range(PLAYERS)], Meter(server)
+        players, meter = [_Player(loop, server.port) for _ in range(effort.sized(PLAYERS, SEATS))], Meter(server)
         loop.wait("the tables to start", lambda: all(player.is_playing for player in players))
         loop.run_for(WARM_UP_SECONDS)
         before = sum(player.moves for player in players)
         with meter.measuring():
-            loop.run_for(seconds)
+            loop.run_for(effort.seconds)
         if not (moves := sum(player.moves for player in players) - before):
             raise Failure("the relay stopped giving turns")
     return throughput(meter, moves, _COST, _RATE)

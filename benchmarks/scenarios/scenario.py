@@ -23,15 +23,28 @@ class Aim:
 
 @frozen(eq=False)
 class Measure:
-    """A row of the table. `aims` are by the target's name."""
+    """A row of the table. `aims` are by the target's name. Its figure should be under `limit`, or as `wish` says."""
 
     label: str
     aims: Mapping[str, Aim] = Factory(dict)
+    limit: float | None = None
+    wish: str = ""
+
+
+@frozen
+class Effort:
+    """How long a run is measured, and what share of the full populations takes part."""
+
+    seconds: float
+    scale: float
+
+    def sized(self, full: int, multiple: int = 2) -> int:
+        return max(1, round(full * self.scale / multiple)) * multiple
 
 
 Figures = dict[Measure, float]
-Runner = Callable[[float], Figures]
-"""One run of so many seconds, on a fresh server."""
+Runner = Callable[[Effort], Figures]
+"""One run, on a fresh server."""
 
 SERVER_BUSY = Measure("server's core busy, %")
 LOAD_BUSY = Measure("load's core busy, %")
@@ -39,13 +52,15 @@ LOAD_BUSY = Measure("load's core busy, %")
 
 @frozen
 class Scenario:
+    """With no `measures`, the rows are whatever its runners return, worst first."""
+
     name: str
     summary: str
     measures: Sequence[Measure]
     runners: Mapping[str, Runner]
 
 
-def on_every_target(run: Callable[[Target, float], Figures]) -> dict[str, Runner]:
+def on_every_target(run: Callable[[Target, Effort], Figures]) -> dict[str, Runner]:
     return {target.name: partial(run, target) for target in TARGETS}
 
 

@@ -17,7 +17,7 @@ import psutil
 
 from benchmarks.failure import Failure
 from benchmarks.load.loop import HOST
-from benchmarks.scenarios.scenario import Figures, Measure, Scenario
+from benchmarks.scenarios.scenario import Effort, Figures, Measure, Scenario
 from benchmarks.targets.quizzle import Quizzle
 from benchmarks.targets.quizzle_server import serve
 
@@ -25,7 +25,7 @@ KEYS = 100
 _KEY_GAP_SECONDS = 0.021  # Out of step with the frames.
 _PATIENCE_SECONDS = 30
 
-_LAUNCH = Measure("launch to first screen, ms")
+_LAUNCH = Measure("launch to first screen, ms", limit=500)
 _FORM, _FORM_WORST = Measure("key to screen in a form, median ms"), Measure("key to screen in a form, p99 ms")
 _ROUND, _ROUND_WORST = Measure("key to screen in a round, median ms"), Measure("key to screen in a round, p99 ms")
 _IDLE_BUSY, _ROUND_BUSY = Measure("client's core busy at home, %"), Measure("client's core busy in a round, %")
@@ -90,7 +90,7 @@ def _launch(folder: Path, port: int) -> float:
         return (time.perf_counter() - start) * 1000
 
 
-def _run(seconds: float) -> Figures:
+def _run(effort: Effort) -> Figures:
     with TemporaryDirectory(prefix="wq-benchmark-") as name, serve(Path(name), r"telnet \S+ (\d+)\n", {}) as server:
         _launch(Path(name), server.port)  # This one compiles the modules, as installing does.
         launch = median(_launch(Path(name), server.port) for _ in range(5))
@@ -99,14 +99,14 @@ def _run(seconds: float) -> Figures:
             terminal.rest(0.5)
             terminal.answer("\x1bOQanna\rsecret\rsecret\r", "not played")
             terminal.rest(0.5)
-            idle = terminal.busy(seconds)
+            idle = terminal.busy(effort.seconds)
             terminal.answer("a", "Nick")
             form = terminal.delays("ж", "ж")
             terminal.answer("\x1b", "dungeon")
             terminal.answer("ts", "ready")
             terminal.answer("\r", "Score")
             terminal.rest(2)
-            in_round, busy = terminal.delays("ж", "✗"), terminal.busy(min(seconds, 5))
+            in_round, busy = terminal.delays("ж", "✗"), terminal.busy(min(effort.seconds, 5))
     return {
         _LAUNCH: launch,
         _FORM: median(form),

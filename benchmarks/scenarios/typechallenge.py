@@ -8,11 +8,13 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.failure import Failure
 from benchmarks.load.loop import Loop
-from benchmarks.load.typist import Schedule, Typist
+from benchmarks.load.schedule import Schedule
+from benchmarks.load.typist import Typist
 from benchmarks.process import Meter
-from benchmarks.scenarios.scenario import LOAD_BUSY, SERVER_BUSY, Figures, Measure, Scenario, throughput
+from benchmarks.scenarios.scenario import LOAD_BUSY, SERVER_BUSY, Effort, Figures, Measure, Scenario, throughput
 from benchmarks.targets.quizzle import Quizzle
-from benchmarks.targets.quizzle_server import seed, serve
+from benchmarks.targets.quizzle_server import serve
+from benchmarks.targets.seeding import seed
 
 ROOMS, SEATS = 500, 4
 SLOWEST_WPM, FASTEST_WPM = 30, 70
@@ -20,19 +22,20 @@ SLOWEST_WPM, FASTEST_WPM = 30, 70
 _STARTS_SECONDS, _SETTLING_SECONDS = 5.0, 4.0
 """The rooms start one by one, so that their timers do not fall together, and then play unmeasured."""
 
+_BUSY = Measure(SERVER_BUSY.label, limit=25)
 _COST = Measure("CPU a typed word, µs")
 _RATE = Measure("typed words a second")
 _TRAFFIC = Measure("bytes a second a player")
 
 
-def _run(seconds: float) -> Figures:
+def _run(effort: Effort) -> Figures:
     with TemporaryDirectory(prefix="wq-benchmark-") as folder, Loop() as loop:
-        tokens = seed(Path(folder), ROOMS * SEATS)
+        tokens = seed(Path(folder), effort.sized(ROOMS * SEATS, SEATS))
         with serve(Path(folder), Quizzle.ready, {}) as server:
             schedule = Schedule(loop)
             typists = _seated(loop, schedule, server.port, list(tokens.values()))
             schedule.run_for(_STARTS_SECONDS + _SETTLING_SECONDS)
-            return _measure(Meter(server), schedule, typists, seconds)
+            return _measure(Meter(server), schedule, typists, effort.seconds)
 
 
 def _seated(loop: Loop, schedule: Schedule, port: int, tokens: Sequence[str]) -> list[Typist]:
@@ -66,12 +69,13 @@ def _measure(meter: Meter, schedule: Schedule, typists: Sequence[Typist], second
     if not hits:
         raise Failure("no word was typed")
     traffic = sum(typist.bytes for typist in typists) / len(typists) / meter.seconds
-    return throughput(meter, hits, _COST, _RATE) | {_TRAFFIC: traffic}
+    figures = throughput(meter, hits, _COST, _RATE)
+    return figures | {_BUSY: figures[SERVER_BUSY], _TRAFFIC: traffic}
 
 
 TYPING = Scenario(
     "typing",
     f"{ROOMS} battles of {SEATS} players at {SLOWEST_WPM} to {FASTEST_WPM} wpm",
-    [SERVER_BUSY, _COST, _RATE, _TRAFFIC, LOAD_BUSY],
+    [_BUSY, _COST, _RATE, _TRAFFIC, LOAD_BUSY],
     {Quizzle.name: _run},
 )

@@ -14,7 +14,9 @@ from benchmarks.load.duellist import Duellist, Message
 from benchmarks.load.lines import Lines
 from benchmarks.load.loop import Connection, Loop
 from benchmarks.load.script import script_for
-from benchmarks.targets.quizzle_server import seed, serve
+from benchmarks.process import ServerProcess
+from benchmarks.targets.quizzle_server import serve
+from benchmarks.targets.seeding import seed
 from benchmarks.targets.target import Stage
 
 _decode = msgspec.json.Decoder(Message).decode
@@ -48,29 +50,33 @@ class Quizzle:
     def serve(self, folder: Path, loop: Loop, players: int, words: int) -> Iterator[Stage]:
         tokens = seed(folder, players)
         with serve(folder, self.ready, {"words": words}) as server:
-            yield Stage(
-                server, loop, [_Friends(number, self, loop, server.port, tokens) for number in range(players // 2)]
-            )
+            yield self.stage(server, loop, players, tokens)
+
+    def stage(self, server: ServerProcess, loop: Loop, players: int, tokens: Mapping[str, str]) -> Stage:
+        ports = server.port, server.port
+        return Stage(server, loop, [Friends(number, self, loop, ports, tokens) for number in range(players // 2)])
 
 
-class _Friends(Pair):
-    """They stay logged in from duel to duel."""
+class Friends(Pair):
+    """They stay logged in from duel to duel, each on one of `ports`."""
 
-    def __init__(self, number: int, target: Quizzle, loop: Loop, port: int, tokens: Mapping[str, str]) -> None:
+    def __init__(
+        self, number: int, target: Quizzle, loop: Loop, ports: tuple[int, int], tokens: Mapping[str, str]
+    ) -> None:
         super().__init__(number, script_for(target.answer))
-        self._target, self._loop, self._port, self._tokens = target, loop, port, tokens
+        self._target, self._loop, self._ports, self._tokens = target, loop, ports, tokens
         first, second = self.duellists
         self._challenge = target.request("challenge", nick=second.nick)
         self._accept = target.request("accept", nick=first.nick)
 
     def log_in(self) -> None:
-        for duellist in self.duellists:
-            self._connect(duellist)
+        for duellist, port in zip(self.duellists, self._ports, strict=True):
+            self._connect(duellist, port)
 
     def start_duel(self) -> None:
         self.duellists[0].write(self._challenge)
 
-    def _connect(self, duellist: Duellist) -> None:
+    def _connect(self, duellist: Duellist, port: int) -> None:
         is_logged_in = False
 
         def resume() -> None:
@@ -90,4 +96,4 @@ class _Friends(Pair):
                 is_logged_in = True
                 self.release()
 
-        duellist.write = self._target.connect(self._loop, self._port, resume, receive).write
+        duellist.write = self._target.connect(self._loop, port, resume, receive).write
