@@ -1,6 +1,5 @@
 """How long a teacher waits: for a long list to be taken in, a large round to start, and its export."""
 
-import http.client
 import io
 import re
 from collections import Counter
@@ -14,11 +13,12 @@ import xlsxwriter
 
 from benchmarks.failure import Failure
 from benchmarks.load.lines import Lines
-from benchmarks.load.loop import HOST, PATIENCE_SECONDS, Loop
+from benchmarks.load.loop import Loop
 from benchmarks.process import Meter, ServerProcess
-from benchmarks.scenarios.scenario import Figures, Measure, Scenario
+from benchmarks.scenarios.scenario import Effort, Figures, Measure, Scenario
 from benchmarks.targets.quizzle import Quizzle
-from benchmarks.targets.quizzle_server import seed, serve
+from benchmarks.targets.quizzle_server import fetch, serve
+from benchmarks.targets.seeding import seed
 from wq.services.store.changes import MembershipSet, TeacherSet
 from wq.services.store.folder import DataFolder
 
@@ -31,8 +31,9 @@ _LIST_OF_START = {
     "the same on the long list, not yet in memory": "long",
     "the same on the long list again": "long",
 }
+_LIMITS_MS = {_CSV: 2000, _XLSX: 2000} | dict.fromkeys(_LIST_OF_START, 1000)
 _MEASURES = {
-    step: (Measure(f"{step}, ms"), Measure("  server CPU, ms to the nearest 10"))
+    step: (Measure(f"{step}, ms", limit=_LIMITS_MS.get(step)), Measure("  server CPU, ms"))
     for step in (_CSV, _XLSX, *_LIST_OF_START, _EXPORT)
 }
 
@@ -83,15 +84,6 @@ def _files() -> dict[str, bytes]:
     return {_CSV: "\r\n".join(map(";".join, _ROWS)).encode(), _XLSX: file.getvalue()}
 
 
-def _fetch(port: int, token: str, path: str, body: bytes | None = None) -> bytes:
-    with closing(http.client.HTTPConnection(HOST, port, timeout=PATIENCE_SECONDS)) as connection:
-        connection.request("POST" if body else "GET", path, body, {"Authorization": f"Bearer {token}"})
-        response = connection.getresponse()
-        if response.status != 200:
-            raise Failure(f"{path} gave {response.status} {response.read()!r}")
-        return response.read()
-
-
 @contextmanager
 def _timing(server: ServerProcess, figures: Figures, step: str) -> Iterator[None]:
     meter, (wait, cpu) = Meter(server), _MEASURES[step]
@@ -100,8 +92,8 @@ def _timing(server: ServerProcess, figures: Figures, step: str) -> Iterator[None
     figures[wait], figures[cpu] = meter.seconds * 1000, meter.server_seconds * 1000
 
 
-def _run(seconds: float) -> Figures:
-    """Each step is taken once, whatever the `seconds`."""
+def _run(effort: Effort) -> Figures:
+    """Each step is taken once, whatever the `effort`."""
     figures: Figures = {}
     with TemporaryDirectory(prefix="wq-benchmark-") as name, Loop() as loop:
         folder = Path(name)
@@ -112,7 +104,7 @@ def _run(seconds: float) -> Figures:
             room.teach("create_class", "ok", 1, classroom="3A")
             for step, file in _files().items():
                 with _timing(server, figures, step):
-                    understood = _fetch(http_port, tokens[0], "/lists?name=long", file)
+                    understood = fetch(http_port, "POST", "/lists?name=long", tokens[0], file)
                 if msgspec.json.decode(understood)["words"] != WORDS:
                     raise Failure(f"the list was understood as {understood!r}")
             for step, words in _LIST_OF_START.items():
@@ -120,7 +112,7 @@ def _run(seconds: float) -> Figures:
                     room.teach("start_round", "duel_started", PUPILS, classroom="3A", list=words)
                 room.teach("end_round", "duel_ended", PUPILS)
             with _timing(server, figures, _EXPORT):
-                _fetch(http_port, tokens[0], "/results.xlsx?classroom=3A")
+                fetch(http_port, "GET", "/results.xlsx?classroom=3A", tokens[0])
     return figures
 
 

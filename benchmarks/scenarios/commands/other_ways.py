@@ -22,7 +22,7 @@ _PYRO_PORT = r"PYRO:wq@\S+:(\d+)"
 def registering(cast: Cast) -> None:
     port = cast.server.port_in(_PYRO_PORT)
     with cast.timing("Pyro5 connect and register"):
-        if not register_over_pyro(HOST, port, Register(f"new{next(cast.serials)}", PASSWORD)):
+        if not register_over_pyro(HOST, port, None, Register(f"new{next(cast.serials)}", PASSWORD)):
             raise Failure("the Pyro5 port cannot be reached")
 
 
