@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import repeat
 
 from wcwidth import wcswidth
 
@@ -23,13 +24,16 @@ def bar(value: float, full: float, cells: int, filled: str = "#", empty: str = "
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> list[str]:
     """Columns of numbers are aligned right."""
-    body = list(rows)
-    columns = []
-    for heading, *cells in zip(header, *body, strict=True):
-        texts = [str(heading), *map(str, cells)]
-        widths = list(map(width, texts))
-        widest = max(widths)
-        pad = str.rjust if cells and isinstance(cells[0], int | float) else str.ljust
+    columns = [_column(heading, cells) for heading, *cells in zip(header, *rows, strict=True)]
+    return list(map(str.rstrip, map("  ".join, zip(*columns, strict=True))))
+
+
+def _column(heading: object, cells: list[object]) -> list[str]:
+    texts = [str(heading), *map(str, cells)]
+    pad = str.rjust if cells and isinstance(cells[0], int | float) else str.ljust
+    if "".join(texts).isascii():
+        padded = list(map(pad, texts, repeat(widest := max(map(len, texts)))))
+    else:
+        widest = max(widths := list(map(width, texts)))
         padded = [pad(text, widest + len(text) - used) for text, used in zip(texts, widths, strict=True)]
-        columns.append([padded[0], "-" * widest, *padded[1:]])
-    return ["  ".join(line).rstrip() for line in zip(*columns, strict=True)]
+    return [padded[0], "-" * widest, *padded[1:]]

@@ -6,6 +6,7 @@ from random import SystemRandom
 from typing import TypeVar
 
 from attrs import frozen
+from twisted.internet.defer import Deferred, FirstError, gatherResults
 from twisted.internet.interfaces import IReactorTime
 
 from wq.domain.accounts import Account
@@ -149,8 +150,11 @@ class Classes:
     async def disband(self, teacher: str, classroom: Classroom) -> None:
         await self._point(classroom.code, None)
         id = full_name(teacher, classroom.name)
-        for member in await self._members(id):
-            await self._store.leave_class(member.nick, id)
+        leaving = [Deferred.fromCoroutine(self._store.leave_class(each.nick, id)) for each in await self._members(id)]
+        try:
+            await gatherResults(leaving, consumeErrors=True)  # Together, they share one write.
+        except FirstError as error:
+            error.subFailure.raiseException()
 
     async def _part_from_classmates(self, nick: str) -> None:
         """End the friendships that only the class allowed, or a removed pupil would still reach its accounts."""
