@@ -31,6 +31,10 @@ class Game(ABC):
         """A player who is not held, such as one in a lobby, leaves by starting something else."""
         return True
 
+    def is_gathering(self) -> bool:
+        """Whether it only waits for players, so that calling it off loses nothing."""
+        return False
+
     @abstractmethod
     def play(self, nick: str, move: Move[Reply], now: float) -> tuple[Reply, Mail]: ...
 

@@ -17,6 +17,9 @@ class Waiting(Game):
     def holds(self, nick: str) -> bool:
         return False
 
+    def is_gathering(self) -> bool:
+        return True
+
     def play(self, nick: str, move: Move[Reply], now: float) -> tuple[Reply, Mail]:
         raise Refusal("not_playing")
 

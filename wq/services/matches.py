@@ -27,12 +27,13 @@ _log = Logger()
 class Match:
     """A game with its one timer. It ends when the last of those `seated` has gone."""
 
-    __slots__ = ("deadline", "game", "is_over", "on_end", "seated", "timeout")
+    __slots__ = ("deadline", "erased", "game", "is_over", "on_end", "seated", "timeout")
 
     def __init__(self, game: Game, on_end: Callable[[], object] | None = None) -> None:
         self.game, self.on_end = game, on_end
         self.is_over = False
         self.seated: set[str] = set()
+        self.erased: tuple[str, ...] = ()
         self.deadline: float | None = None
         self.timeout: Timeout | None = None
 
@@ -113,14 +114,21 @@ class Matches:
             self.abort(match, code)
 
     def close(self, code: str) -> None:
-        """Refuse new matches, and send away whoever is only waiting for one."""
+        """Refuse new matches, and call off those that are only waiting for players."""
         self.closed_by = code
-        for nick, match in list(self._by_player.items()):
-            if self._by_player.get(nick) is match and not match.game.holds(nick):
+        for match in set(self._by_player.values()):
+            if match.game.is_gathering():
+                self.abort(match, code)
+
+    def withdraw_the_free(self) -> None:
+        """Which saves their practice."""
+        for nick in list(self._by_player):
+            if not self.is_busy(nick):
                 self.withdraw(nick)
 
     def unseat(self, match: Match, nick: str) -> None:
-        """For a player who has left and must hear no more of the match, which goes on for the others."""
+        """For a deleted account. The match goes on for the others, and reaches nobody who takes the nick."""
+        match.erased += (nick,)
         match.game.players = [each for each in match.game.players if each != nick]
         self.advance(match, lambda now: ())
 
@@ -132,6 +140,8 @@ class Matches:
         match = self._by_player.get(session.nick)
         if match is None:
             raise Refusal("not_playing")
+        if self.closed_by and move.commits:
+            raise Refusal(self.closed_by)
         game = match.game
         reply, mail = game.play(session.nick, move, self._clock.seconds())
         for nick, event in mail:
@@ -214,7 +224,7 @@ class Matches:
     async def _save(self, match: Match, result: Result) -> Refusal | None:
         self.saving += 1
         try:
-            await self._record(result)
+            await self._record(result, *match.erased)
         except Refusal as refusal:
             self.abort(match, refusal.code)
             return refusal
@@ -224,16 +234,18 @@ class Matches:
         self.advance(match, match.game.announce)
         return None
 
-    async def _record(self, result: Result) -> None:
+    async def _record(self, result: Result | None, *erased: str) -> None:
         """An account that was deleted during the game costs the others nothing."""
+        for nick in erased:
+            result = result and result.without(nick)
+        if not (result and result.nicks()):
+            return
         try:
             await self._store.record_result(result)
         except Refusal as refusal:
             if refusal.code != "unknown_user":
                 raise
-            rest = result.without(str(refusal.details["nick"]))
-            if rest and rest.nicks():
-                await self._record(rest)
+            await self._record(result, str(refusal.details["nick"]))
 
 
 async def _once_saved(saving: Awaitable[Refusal | None], reply: Reply) -> Reply:

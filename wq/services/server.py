@@ -107,7 +107,10 @@ class Server:
         if self._has_duels() and is_patient():
             for nick in self.players:
                 self.players.explain(nick, Notice, "draining")
-        while self.matches.saving or (self._has_duels() and is_patient()):
+        while self._has_duels() and is_patient():
+            await deferLater(self._clock, _DRAIN_LOOK_SECONDS)
+        self.matches.withdraw_the_free()
+        while self.matches.saving:
             await deferLater(self._clock, _DRAIN_LOOK_SECONDS)
 
     def stop(self) -> None:

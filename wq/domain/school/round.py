@@ -69,18 +69,16 @@ class ClassRound(Game):
 
     def announce(self, now: float) -> Mail:
         assert self._outcome is not None
-        mail: list[tuple[str, Event]] = (
-            [(self._teacher, RoundEnded(self._classroom))] if self._teacher in self.players else []
-        )
+        mail: list[tuple[str, Event]] = [(self._teacher, RoundEnded(self._classroom))]
         for duel in self._outcome.duels:
             tallies = [sheet.tally for sheet in duel.sheets]
             mail += [(nick, DuelEnded(duel.winner, tallies, duel.review(nick))) for nick in duel.nicks()]
-        self.players = ()
-        return mail
+        audience, self.players = self.players, ()
+        return [(nick, event) for nick, event in mail if nick in audience]
 
     def leave(self, nick: str, now: float) -> Mail:
         if nick == self._teacher:
-            self.players = set(self._duel_of)
+            self.players = set(self.players) - {nick}
             return ()
         duel = self._duel_of[nick]
         return self._changed(duel.leave(nick, now) if duel.holds(nick) else (), now)

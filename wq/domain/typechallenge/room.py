@@ -71,6 +71,9 @@ class Room(Game):
     def holds(self, nick: str) -> bool:
         return self._members[nick].state in ("ready", "running")
 
+    def is_gathering(self) -> bool:
+        return not self._is_running
+
     def require_space(self) -> None:
         if len(self._members) >= MODES[self.settings.mode].most:
             raise Refusal("room_full", "solo") if self.settings.mode == "solo" else Refusal("room_full")

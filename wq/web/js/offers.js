@@ -59,6 +59,7 @@ on("match_aborted", ({ message }) => {
   complain(message);
 });
 
+on("notice", ({ message }) => tell(message));
 on("typing_room", ({ room }) => withdraw(`room ${room}`));
 on("friend_added", ({ nick }) => tell(t("now_friends", { nick })));
 on("logged_out", () => withdrawAll());
