@@ -147,8 +147,8 @@ class DataFolder:
         try:
             snapshot = read_snapshot(self._snapshot_path)
             self.state, self.snapshot_size = snapshot.state(), self._snapshot_path.stat().st_size
-            check_watermark(self._watermark_path, snapshot.journal)
             end = replay(self.path, JournalEnd(snapshot.journal, snapshot.seed), self.state)
+            check_watermark(self._watermark_path, snapshot.journal, end)
             finish_erasure(self._history_path)
             check_history(self._history_path, self.state.history_size)
         except FileNotFoundError as error:

@@ -30,7 +30,7 @@ class Watermark:
         self._file.close()
 
 
-def check_watermark(path: Path, first_journal: int) -> None:
+def check_watermark(path: Path, first_journal: int, end: JournalEnd) -> None:
     """Raise unless the journal reaches the mark. Removing the file is how an operator accepts a loss."""
     if not path.exists():
         return
@@ -39,7 +39,9 @@ def check_watermark(path: Path, first_journal: int) -> None:
     except (ValueError, msgspec.DecodeError) as error:
         raise Damage(path, f"is damaged: {error}") from error
     journal = journal_path(path.parent, mark.journal)
-    if mark.journal >= first_journal and journal.stat().st_size < mark.least_size:
+    # Several lines that were overwritten, newlines and all, look like one torn line.
+    is_garbled = mark.journal == end.number and end.size + 1 < mark.least_size
+    if is_garbled or (mark.journal >= first_journal and journal.stat().st_size < mark.least_size):
         raise Damage(journal, "has lost lines from its end")
 
 

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import get_args
 
 from wq.catalogue import english_term
+from wq.domain.judging import answer_key
 from wq.domain.terms import Level
 from wq.domain.words import Entry
 from wq.services.wordlists.layout import Columns, lay_out
@@ -71,7 +72,7 @@ def _word(row: Row, cell: str) -> str:
 
 
 def _translations(row: Row, word: str, text: str) -> tuple[str, ...]:
-    """Nobody types a note, so `net (for fishing)` is `net`. Dashes and question marks stand for no translation."""
+    """Nobody types a note, so `net (for fishing)` is `net`. Mere punctuation stands for no translation."""
     if not text:
         return ()
     text = _visible(row, text)
@@ -82,7 +83,7 @@ def _translations(row: Row, word: str, text: str) -> tuple[str, ...]:
     found = [" ".join(part.split()) for part in alternatives]
     if len(text) > LONGEST_TEXT and max(map(len, found)) > LONGEST_TEXT:
         raise row.problem(f"a translation can have at most {LONGEST_TEXT} characters")
-    return tuple(dict.fromkeys([part for part in found if part.strip(" -–—?.…_*")]))
+    return tuple(dict.fromkeys([part for part in found if answer_key(part.strip(" -–—?.…_*"))]))
 
 
 def _visible(row: Row, text: str) -> str:
