@@ -133,6 +133,9 @@ class World:
 class _Transport(StringTransport):
     disconnecting = False
 
+    def _checkState(self):
+        """A real transport lets itself be paused and resumed while it closes."""
+
 
 class Peer:
     def __init__(self, world, address):
