@@ -116,10 +116,16 @@ class Matches:
             self.abort(match, code)
 
     def close(self, code: str) -> None:
-        """Refuse new matches, and send away whoever is only waiting for one."""
+        """Refuse new matches, and call off those that are only waiting for players."""
         self.closed_by = code
-        for nick, match in list(self._by_player.items()):
-            if self._by_player.get(nick) is match and not match.game.holds(nick):
+        for match in set(self._by_player.values()):
+            if match.game.is_gathering():
+                self.abort(match, code)
+
+    def withdraw_the_free(self) -> None:
+        """Which saves their practice."""
+        for nick in list(self._by_player):
+            if not self.is_busy(nick):
                 self.withdraw(nick)
 
     def erase(self, nick: str) -> None:
@@ -131,7 +137,7 @@ class Matches:
             match.erased += (nick,)
 
     def unseat(self, match: Match, nick: str) -> None:
-        """For a player who has left and must hear no more of the match, which goes on for the others."""
+        """For a player who must hear no more of the match, which goes on for the others."""
         match.game.players = [each for each in match.game.players if each != nick]
         self.advance(match, lambda now: ())
 
@@ -149,6 +155,8 @@ class Matches:
         match = self._by_player.get(session.nick)
         if match is None:
             raise Refusal("not_playing")
+        if self.closed_by and move.commits:
+            raise Refusal(self.closed_by)
         game = match.game
         reply, mail = game.play(session.nick, move, self._clock.seconds())
         for nick, event in mail:
@@ -236,7 +244,7 @@ class Matches:
     async def _save(self, match: Match, result: Result) -> Refusal | None:
         self.saving += 1
         try:
-            await self._record(result, [nick for nick in match.erased if nick not in match.seated])
+            await self._record(result, *(nick for nick in match.erased if nick not in match.seated))
         except Refusal as refusal:
             self.abort(match, refusal.code)
             return refusal
@@ -246,19 +254,18 @@ class Matches:
         self.advance(match, match.game.announce)
         return None
 
-    async def _record(self, result: Result, erased: list[str]) -> None:
+    async def _record(self, result: Result | None, *erased: str) -> None:
         """An account that was deleted during the game costs the others nothing."""
-        for nick in set(erased).intersection(result.nicks()) if erased else ():
-            rest = result.without(nick)
-            if rest is None or not rest.nicks():
-                return
-            result = rest
+        for nick in erased:
+            result = result.without(nick) if result and nick in result.nicks() else result
+        if not (result and result.nicks()):
+            return
         try:
             await self._store.record_result(result)
         except Refusal as refusal:
             if refusal.code != "unknown_user":
                 raise
-            await self._record(result, [str(refusal.details["nick"])])
+            await self._record(result, str(refusal.details["nick"]))
 
 
 async def _once_saved(saving: Awaitable[Refusal | None], reply: Reply) -> Reply:
