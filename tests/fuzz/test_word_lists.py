@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from twisted.trial.unittest import SynchronousTestCase
 
 from tests.fuzz import examples
-from tests.fuzz.inputs import damaged, rarely_damaged, texts
+from tests.fuzz.inputs import damaged, edited, rarely_damaged, texts
 from wq.domain.words import WordList
 from wq.services.wordlists.reader import read_word_list
 from wq.services.wordlists.rows import UnreadableList
@@ -94,6 +94,12 @@ class WordLists(SynchronousTestCase):
     @given(rarely_damaged(text_files) | st.binary())
     def test_any_file_gives_playable_entries_or_a_message(self, data):
         self.assert_playable_or_refused(data)
+
+    def test_a_zip_directory_that_python_cannot_read_gives_a_message(self):
+        at = zipped(PARTS).index(b"PK\x01\x02")
+        unknown_version, name_not_in_utf8 = [(at + 6, 1, b"\x40")], [(at + 9, 1, b"\x08"), (at + 46, 1, b"\xff")]
+        for edits in (unknown_version, name_not_in_utf8):
+            self.assertRaises(UnreadableList, read_word_list, edited(zipped(PARTS), edits))
 
     @examples(100)
     @given(workbooks | st.binary().map(lambda rest: b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + rest.ljust(600, b"\0")))

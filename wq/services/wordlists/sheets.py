@@ -30,7 +30,7 @@ def sheet_rows(data: bytes) -> list[Row]:
             name: _rows(workbook.get_sheet_by_name(name).to_python(skip_empty_area=False))
             for name in workbook.sheet_names
         }
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except (CalamineError, zipfile.BadZipFile, NotImplementedError, ValueError) as error:
         raise UnreadableList("this is not a workbook that can be read: save it as xlsx or CSV") from error
     filled = {name: rows for name, rows in sheets.items() if rows}
     if len(filled) > 1:
