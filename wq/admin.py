@@ -20,9 +20,12 @@ from wq.settings import Settings, add_flags, load_settings
 def main(arguments: Sequence[str]) -> None:
     flags = vars(_parser().parse_args(arguments))
     settings = load_settings(flags, os.environ)
+    if "kind" not in flags:
+        print(_migrate(settings))
+        return
     action = flags["kind"](**{name: flags[name] for name in flags["kind"].__struct_fields__})
     try:
-        if isinstance(action, Restore | Teacher):  # These may come before the first start.
+        if isinstance(action, Restore | Teacher) or settings.database_url:  # These need no files from a first start.
             settings.data_path.mkdir(mode=0o700, parents=True, exist_ok=True)
         elif not any((settings.data_path / name).exists() for name in ("lock", "snapshot.json")):
             raise SystemExit(f"wq admin: {settings.data_path} has no data. Give the server's folder with --data-dir.")
@@ -53,7 +56,9 @@ def _parser() -> argparse.ArgumentParser:
                     nargs=None if field.required else "?",
                     default=field.default,
                 )
-        add_flags(subparser, "data_dir")
+        add_flags(subparser, "data_dir", "database_url")
+    about = "Copy a stopped server's JSON data folder into an empty PostgreSQL database."
+    add_flags(actions.add_parser("migrate", help=about, description=about), "data_dir", "database_url")
     return parser
 
 
@@ -88,7 +93,24 @@ def _without_server(settings: Settings, action: AnyAction) -> Outcome:
     if settings.data_path.stat().st_uid != os.geteuid():
         return Outcome(False, f"Run this as the owner of {settings.data_path}, or the server could not read its files.")
     print("No server is running on this folder.", file=sys.stderr)
-    return _restore_alone(settings.data_path, action) if isinstance(action, Restore) else _act_alone(settings, action)
+    if isinstance(action, Restore) and not settings.database_url:
+        return _restore_alone(settings.data_path, action)
+    return _act_alone(settings, action)
+
+
+def _migrate(settings: Settings) -> str:
+    from wq.services.store.interface import CannotOpenStore
+
+    if not settings.database_url:
+        raise SystemExit("wq admin: give the database with WQ_DATABASE_URL or --database-url.")
+    try:
+        from wq.services.store.postgres.migrate import migrate
+
+        return migrate(settings.data_path, settings.database_url, lambda line: print(line, file=sys.stderr))
+    except ModuleNotFoundError as error:
+        raise SystemExit(f"wq admin: {error.name} is missing: install with the cluster extra.") from error
+    except CannotOpenStore as error:
+        raise SystemExit(f"wq admin: {error}") from error
 
 
 def _restore_alone(data_path: Path, action: Restore) -> Outcome:
