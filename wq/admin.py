@@ -3,6 +3,7 @@
 import argparse
 import os
 import socket
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, get_args
@@ -17,14 +18,20 @@ from wq.settings import Settings, add_flags, load_settings
 def main(arguments: Sequence[str]) -> None:
     flags = vars(_parser().parse_args(arguments))
     settings = load_settings(flags, os.environ)
+    if "kind" not in flags:
+        print(_migrate(settings))
+        return
     action = flags["kind"](**{name: flags[name] for name in flags["kind"].__struct_fields__})
-    if isinstance(action, Restore):
+    if isinstance(action, Restore) or settings.database_url:
         settings.data_path.mkdir(mode=0o700, parents=True, exist_ok=True)
     if not settings.data_path.is_dir():
         raise SystemExit(f"wq admin: there is no data folder {settings.data_path}. Give the server's with --data-dir.")
     outcome = _ask_server(settings, action)
     if outcome is None:
-        outcome = _restore_alone(settings, action) if isinstance(action, Restore) else _act_alone(settings, action)
+        if isinstance(action, Restore) and not settings.database_url:
+            outcome = _restore_alone(settings, action)
+        else:
+            outcome = _act_alone(settings, action)
     if not outcome.succeeded:
         raise SystemExit(f"wq admin: {outcome.text}")
     print(outcome.text)
@@ -49,7 +56,9 @@ def _parser() -> argparse.ArgumentParser:
                     nargs=None if field.required else "?",
                     default=field.default,
                 )
-        add_flags(subparser, "data_dir")
+        add_flags(subparser, "data_dir", "database_url")
+    about = "Copy a stopped server's JSON data folder into an empty PostgreSQL database."
+    add_flags(actions.add_parser("migrate", help=about, description=about), "data_dir", "database_url")
     return parser
 
 
@@ -73,6 +82,21 @@ def _ask_server(settings: Settings, action: AnyAction) -> Outcome | None:
             return msgspec.json.decode(replies.readline(), type=Outcome)
         except (OSError, msgspec.DecodeError):
             return Outcome(False, "The server stopped before it replied.")
+
+
+def _migrate(settings: Settings) -> str:
+    from wq.services.store.interface import CannotOpenStore
+
+    if not settings.database_url:
+        raise SystemExit("wq admin: give the database with WQ_DATABASE_URL or --database-url.")
+    try:
+        from wq.services.store.postgres.migrate import migrate
+
+        return migrate(settings.data_path, settings.database_url, lambda line: print(line, file=sys.stderr))
+    except ModuleNotFoundError as error:
+        raise SystemExit(f"wq admin: {error.name} is missing: install with the cluster extra.") from error
+    except CannotOpenStore as error:
+        raise SystemExit(f"wq admin: {error}") from error
 
 
 def _restore_alone(settings: Settings, action: Restore) -> Outcome:
