@@ -115,6 +115,7 @@ class SameAsFilesTests(DatabaseCase):
             await append(store, text, text)
             await store.remember_translations(text, [text])
             self.assertEqual(await store.document(Note, text), Note([text]))
+            self.assertIn(text, await store.document_keys(Note))
             self.assertEqual(await store.translations([text, "a"]), {text: (text,)})
             lookups = store.find_accounts(text, 9), store.members(text), store.accounts([text]), store.history(text, 9)
             self.assertEqual([await lookup for lookup in lookups], [[]] * 4)

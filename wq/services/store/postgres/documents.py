@@ -6,7 +6,7 @@ import msgspec
 
 from wq.services.store.interface import D
 from wq.services.store.postgres.connections import Connection
-from wq.services.store.postgres.values import json_text, key_bytes
+from wq.services.store.postgres.values import json_text, key_bytes, key_text
 
 
 def read(connection: Connection, kind: type[D], key: str) -> D | None:
@@ -14,6 +14,10 @@ def read(connection: Connection, kind: type[D], key: str) -> D | None:
         "SELECT body::text FROM documents WHERE kind = %s AND key = %s", [kind.kind, key_bytes(key)]
     )
     return None if body is None else msgspec.json.decode(body, type=kind)
+
+
+def keys(connection: Connection, kind: type[D]) -> list[str]:
+    return list(map(key_text, connection.column("SELECT key FROM documents WHERE kind = %s", [kind.kind])))
 
 
 def update(connection: Connection, kind: type[D], key: str, change: Callable[[D | None], D | None]) -> D | None:

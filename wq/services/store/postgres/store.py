@@ -120,6 +120,9 @@ class PostgresStore:
     async def document(self, kind: type[D], key: str) -> D | None:
         return await self._database.read(documents.read, kind, key)
 
+    async def document_keys(self, kind: type[D]) -> Sequence[str]:
+        return await self._database.read(documents.keys, kind)
+
     async def update_document(self, kind: type[D], key: str, change: Callable[[D | None], D | None]) -> D | None:
         return await self._database.write(documents.update, kind, key, change)
 

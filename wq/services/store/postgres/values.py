@@ -13,5 +13,9 @@ def key_bytes(text: str) -> bytes:
     return text.encode(errors="surrogatepass")
 
 
+def key_text(key: bytes) -> str:
+    return key.decode(errors="surrogatepass")
+
+
 def json_text(value: object) -> str:
     return msgspec.json.encode(value).decode()
