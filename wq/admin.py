@@ -70,10 +70,14 @@ def _absolute(path: str) -> str:
 def _ask_server(settings: Settings, action: AnyAction) -> Outcome | None:
     """None if no server runs. One that was killed leaves its door file, whose port may now be another program's."""
     path = door_path(settings.data_path)
-    if not (path.exists() and _is_locked(settings.data_path)):
+    if not (path.exists() and (settings.database_url or _is_locked(settings.data_path))):  # A node takes no lock.
         return None
     door = msgspec.json.decode(path.read_bytes(), type=Door)
-    with socket.create_connection(("127.0.0.1", door.port)) as connection, connection.makefile("rb") as replies:
+    try:
+        connection = socket.create_connection(("127.0.0.1", door.port))
+    except ConnectionRefusedError:
+        return None
+    with connection, connection.makefile("rb") as replies:
         connection.sendall(msgspec.json.encode(Request(door.key, action)) + b"\n")
         try:
             return msgspec.json.decode(replies.readline(), type=Outcome)
@@ -99,8 +103,6 @@ def _without_server(settings: Settings, action: AnyAction) -> Outcome:
 
 
 def _migrate(settings: Settings) -> str:
-    from wq.services.store.interface import CannotOpenStore
-
     if not settings.database_url:
         raise SystemExit("wq admin: give the database with WQ_DATABASE_URL or --database-url.")
     try:

@@ -27,8 +27,6 @@ async def until(condition):
 
 
 class DatabaseCase(TestCase):
-    timeout = 60
-
     def setUp(self):
         self.server = postgres()
         self.url = self.server.database(self)
@@ -42,7 +40,7 @@ class DatabaseCase(TestCase):
     async def open(self, url=None):
         workers = self.workers()
         store = await workers(module("store").PostgresStore, url or self.url, workers)
-        self.addCleanup(lambda: Deferred.fromCoroutine(store.close()))
+        self.addCleanup(store.close)
         return store
 
     async def populated(self, url=None):
@@ -113,7 +111,7 @@ class Network(portforward.ProxyFactory):
         self.links, self.held, self.requests = [], [], 0
         self._listener = reactor.listenTCP(0, self, interface="127.0.0.1")
         self.url = case.url.replace(f":{self.port}/", f":{self._listener.getHost().port}/")
-        case.addCleanup(lambda: Deferred.fromCoroutine(self._close()))
+        case.addCleanup(self._close)
 
     def release(self):
         self.holds_commits = False

@@ -6,7 +6,7 @@ import msgspec
 
 from wq.services.store.interface import D
 from wq.services.store.postgres.connections import Connection
-from wq.services.store.postgres.values import json_text, key_bytes
+from wq.services.store.postgres.values import json_text, key_bytes, key_text
 
 
 def read(connection: Connection, kind: type[D], key: str) -> D | None:
@@ -17,8 +17,7 @@ def read(connection: Connection, kind: type[D], key: str) -> D | None:
 
 
 def keys(connection: Connection, kind: type[D]) -> list[str]:
-    stored = connection.column("SELECT key FROM documents WHERE kind = %s", [kind.kind])
-    return [key.decode(errors="surrogatepass") for key in stored]
+    return list(map(key_text, connection.column("SELECT key FROM documents WHERE kind = %s", [kind.kind])))
 
 
 def update(connection: Connection, kind: type[D], key: str, change: Callable[[D | None], D | None]) -> D | None:
