@@ -35,7 +35,7 @@ from wq.services.server import Adapters, Server
 from wq.services.store.folder import DataFolder
 from wq.services.store.interface import CannotOpenStore, Store
 from wq.services.store.json_store import JsonStore
-from wq.services.threads import Workers
+from wq.services.threads import BackgroundWorkers, Workers
 from wq.services.translation import Translator
 from wq.services.wordlists.reader import read_word_list
 from wq.services.wordlists.rows import UnreadableList
@@ -61,8 +61,8 @@ class WordQuizzle(MultiService):
             Random(),
             self._store,
             self._words,
-            Passwords(self._workers("passwords", 2)),
-            Chores(self._workers("chores", 1)),
+            Passwords(self._workers("passwords", 2, BackgroundWorkers)),
+            Chores(self._workers("chores", 1, BackgroundWorkers)),
             _translator(settings, reactor, self._store),
             lambda: browser_url(settings, self._host, self.http.number),
         )
@@ -140,8 +140,8 @@ class WordQuizzle(MultiService):
         except CannotOpenStore as error:
             raise BadSetting("WQ_DATABASE_URL", error) from error
 
-    def _workers(self, name: str, threads: int) -> Workers:
-        workers = Workers(self._reactor, name, threads)
+    def _workers(self, name: str, threads: int, kind: type[Workers] = Workers) -> Workers:
+        workers = kind(self._reactor, name, threads)
         workers.setServiceParent(self)
         return workers
 

@@ -16,7 +16,7 @@ from wq.services.wordlists.packing import Contents, unpack
 
 MOST_WORDS_KEPT = 150_000
 
-_CHUNK = 250
+_CHUNK = 50
 
 
 class Shelf:

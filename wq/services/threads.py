@@ -1,5 +1,7 @@
 """Keeping blocking work off the reactor."""
 
+import os
+import sys
 from collections.abc import Callable
 from typing import Any, ParamSpec, Protocol, TypeVar
 
@@ -10,6 +12,8 @@ from twisted.python.threadpool import ThreadPool
 
 P = ParamSpec("P")
 T = TypeVar("T")
+
+_BACKGROUND_NICENESS = 10
 
 
 class Offload(Protocol):
@@ -33,3 +37,16 @@ class Workers(Service):
     def stopService(self) -> None:
         super().stopService()
         self._pool.stop()
+
+
+class BackgroundWorkers(Workers):
+    """For work that would otherwise take half of a shared core from the players. Child processes give way too."""
+
+    def __call__(self, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Deferred[T]:
+        def giving_way() -> T:
+            if sys.platform == "linux":  # Elsewhere a thread has no priority of its own.
+                server = os.getpriority(os.PRIO_PROCESS, os.getpid())
+                os.setpriority(os.PRIO_PROCESS, 0, max(server + _BACKGROUND_NICENESS, os.nice(0)))
+            return work(*args, **kwargs)
+
+        return super().__call__(giving_way)

@@ -12,7 +12,7 @@ from wq.services.store.interface import CannotOpenStore
 from wq.services.store.state import State, StoredAccount
 
 FORMAT = 1
-_SLICE = 500
+_SLICE = 100
 
 
 class _Document(msgspec.Struct):

@@ -10,7 +10,7 @@ from wq.domain.words import Entry, Languages
 from wq.services.wordlists.reader import read_word_list
 from wq.services.wordlists.rows import UnreadableList
 
-_CHUNK = 250
+_CHUNK = 50
 _SHOWN_FIRST, _SHOWN_LAST = 15, 5
 
 PackedEntry = tuple[str, tuple[str, ...], Level | None, str | None]
