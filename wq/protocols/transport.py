@@ -32,7 +32,7 @@ class BatchingConnection(tcp.Server):
 
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
-        del self.logstr, self.repstr  # Nothing reads them, and thousands of connections add up.
+        del self.logstr, self.repstr, self.sessionno, self.fileno  # Thousands of connections add up.
         self._batch = b""
         self._share = self.server.gate.enter(self) if self.server.gate else None
         self.setTcpNoDelay(True)
@@ -43,6 +43,9 @@ class BatchingConnection(tcp.Server):
 
     def __repr__(self) -> str:
         return f"<connection from {self.hostname}>"
+
+    def fileno(self) -> int:
+        return self.socket.fileno() if hasattr(self, "socket") else -1
 
     def doRead(self) -> Any:
         try:
@@ -72,6 +75,7 @@ class BatchingConnection(tcp.Server):
         share, self._share = self._share, None
         if self.server.gate and share is not None:
             self.server.gate.leave(self, share)
+        self.fileno = self.fileno  # type: ignore[method-assign]  # Twisted deletes it from the instance.
         super().connectionLost(reason)
 
     def turn_out(self, say_why: Callable[[], None] | None) -> None:
