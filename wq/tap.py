@@ -258,7 +258,8 @@ def _loading_for_good() -> Iterator[None]:
         yield
     finally:
         gc.freeze()
-        gc.set_threshold(5000, 10, 20)  # Most garbage goes by reference count, and a full pass is a pause for all.
+        # A pass is a pause for all, and most garbage goes by reference count: young ones are small, full ones rare.
+        gc.set_threshold(1000, 1, 400)
         gc.enable()
 
 
