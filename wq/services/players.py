@@ -29,9 +29,6 @@ class Players:
     def is_online(self, nick: str) -> bool:
         return nick in self._sessions and nick not in self._guests
 
-    def can_tell(self, nick: str) -> bool:
-        return nick in self._sessions
-
     def language_of(self, nick: str) -> Language:
         return self._sessions[nick].language
 
