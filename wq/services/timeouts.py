@@ -16,12 +16,13 @@ class Timeout(Deferred[object]):
         # Cancelled with a plain result, since making a Failure costs more than all the rest.
         super().__init__(Timeout.stop)  # type: ignore[arg-type]
         self._on_expiry: Callable[..., object] = on_expiry
-        self._arguments = arguments
+        self._arguments: tuple[object, ...] = arguments
         self.addTimeout(max(0.0, seconds), clock, self._expired)
 
     def stop(self) -> None:
         if not self.called:
             self.callback(None)
+        self._arguments = ()  # They often hold this timeout, and a cycle would wait for the garbage collector.
 
     def _expired(self, _result: object, _seconds: float) -> None:
         self._on_expiry(*self._arguments)
