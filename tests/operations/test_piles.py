@@ -2,7 +2,7 @@
 
 from twisted.trial.unittest import SynchronousTestCase
 
-from tests.services.store.contract import outcome
+from tests.services.store.contract.fixture import outcome
 from tests.support.world import World, now
 from wq.domain.school.desk import MOST_CLASSES, MOST_CLASSES_JOINED, MOST_PUPILS
 from wq.services.challenges import MOST_SENT

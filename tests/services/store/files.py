@@ -8,7 +8,7 @@ from twisted.internet.defer import Deferred
 from twisted.logger import formatEvent, globalLogPublisher
 from twisted.trial.unittest import SynchronousTestCase
 
-from tests.services.store.contract import outcome
+from tests.services.store.contract.fixture import outcome
 from tests.services.store.samples import contents, duel, token
 from tests.support.world import Gate, now, temporary_folder
 from wq.services.store.folder import DataFolder

@@ -7,7 +7,7 @@ from typing import TypeVar
 from twisted.internet.defer import Deferred, DeferredLock, succeed
 from twisted.logger import Logger
 
-from wq.domain.accounts import Account, Token
+from wq.domain.accounts import Account
 from wq.domain.nicks import nick_key
 from wq.domain.refusal import Refusal
 from wq.domain.results import Result
@@ -15,6 +15,7 @@ from wq.services.store import changes
 from wq.services.store.backups import swap_in, unpack, write_backup
 from wq.services.store.batch import Outcome
 from wq.services.store.changes import Change, unknown_among
+from wq.services.store.committing import Committing
 from wq.services.store.disk import Damage
 from wq.services.store.folder import DataFolder
 from wq.services.store.interface import CannotOpenStore, D
@@ -30,7 +31,7 @@ _log = Logger()
 T = TypeVar("T")
 
 
-class JsonStore:
+class JsonStore(Committing):
     """A `Store`. Changes that arrive during one write share the next write and its fsync.
 
     `write` and `read` are separate pools, so that the history and documents never hold up a result. Backups
@@ -66,11 +67,6 @@ class JsonStore:
     async def accounts(self, nicks: Iterable[str]) -> Sequence[Account]:
         return [account for account in map(self._state.accounts.get, map(nick_key, nicks)) if account]
 
-    async def create_account(
-        self, nick: str, password_hash: str, created_by: str | None = None, classroom: str | None = None
-    ) -> None:
-        await self._commit(changes.AccountCreated(nick, password_hash, created_by, classroom))
-
     async def count_accounts(self) -> int:
         return len(self._state.accounts)
 
@@ -86,12 +82,6 @@ class JsonStore:
         async with self._upkeep:
             await self._commit(changes.AccountDeleted(nick))
             await self._compacting
-
-    async def set_banned(self, nick: str, banned: bool) -> None:
-        await self._commit(changes.BanSet(nick, banned))
-
-    async def remove_score(self, nick: str, game: str) -> None:
-        await self._commit(changes.ScoreRemoved(nick, game))
 
     async def backup(self, path: Path) -> None:
         async with self._upkeep:
@@ -118,38 +108,8 @@ class JsonStore:
                 self._state, self._is_closed = self._folder.state, False
                 clear()
 
-    async def set_teacher(self, nick: str, teacher: bool) -> None:
-        await self._commit(changes.TeacherSet(nick, teacher))
-
-    async def join_class(self, nick: str, classroom: str) -> None:
-        await self._commit(changes.MembershipSet(nick, classroom, True))
-
-    async def leave_class(self, nick: str, classroom: str) -> None:
-        await self._commit(changes.MembershipSet(nick, classroom, False))
-
     async def members(self, classroom: str) -> Sequence[Account]:
         return await self.accounts(self._state.members.get(classroom, ()))
-
-    async def set_password(self, nick: str, password_hash: str, token: Token | None) -> None:
-        await self._commit(changes.PasswordSet(nick, password_hash, token))
-
-    async def add_token(self, nick: str, token: Token) -> None:
-        await self._commit(changes.TokenAdded(nick, token))
-
-    async def remove_token(self, nick: str, digest: str) -> None:
-        await self._commit(changes.TokenRemoved(nick, digest))
-
-    async def add_friendship(self, nick: str, other: str) -> None:
-        await self._commit(changes.Befriended(nick, other))
-
-    async def remove_friendship(self, nick: str, other: str) -> None:
-        await self._commit(changes.Unfriended(nick, other))
-
-    async def block(self, nick: str, other: str) -> None:
-        await self._commit(changes.Blocked(nick, other))
-
-    async def unblock(self, nick: str, other: str) -> None:
-        await self._commit(changes.Unblocked(nick, other))
 
     async def record_result(self, result: Result) -> None:
         await self._commit(result)

@@ -6,7 +6,7 @@ from twisted.internet.task import deferLater
 from twisted.protocols import portforward
 from twisted.trial.unittest import TestCase
 
-from tests.services.store.contract import NICKS, outcome
+from tests.services.store.contract.fixture import NICKS, outcome
 from tests.support.engines import postgres
 from tests.support.needs import need_module
 from wq.services.threads import Workers

@@ -1,6 +1,6 @@
 """A server that goes away, replies that are lost, paused nodes and fencing."""
 
-from tests.services.store.contract import outcome, together
+from tests.services.store.contract.fixture import outcome, together
 from tests.services.store.postgres.case import DatabaseCase, Network, module, start, until
 from tests.services.store.samples import duel, token
 

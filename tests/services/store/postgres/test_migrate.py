@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-from tests.services.store.contract import NICKS, outcome
+from tests.services.store.contract.fixture import NICKS, outcome
 from tests.services.store.postgres.case import DatabaseCase
 from tests.services.store.postgres.test_sharing import Note, append, random_changes
 from tests.services.store.samples import contents, duel

@@ -4,7 +4,7 @@ import shutil
 
 from twisted.internet.defer import Deferred, gatherResults
 
-from tests.services.store.contract import outcome
+from tests.services.store.contract.fixture import outcome
 from tests.services.store.postgres.case import DatabaseCase, module
 from tests.support.engines import PASSWORD, free_port
 from tests.support.world import temporary_folder

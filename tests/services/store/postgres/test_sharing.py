@@ -4,7 +4,7 @@ from random import Random
 
 from attrs import Factory, define
 
-from tests.services.store.contract import NICKS, outcome, together
+from tests.services.store.contract.fixture import NICKS, outcome, together
 from tests.services.store.postgres.case import DatabaseCase
 from tests.services.store.samples import contents, duel, token
 from tests.support.world import Gate, temporary_folder

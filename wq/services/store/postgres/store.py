@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from wq.domain.accounts import Account, Token
+from wq.domain.accounts import Account
 from wq.domain.refusal import Refusal
 from wq.domain.results import Result
 from wq.services.store import changes
+from wq.services.store.committing import Committing
 from wq.services.store.interface import D
 from wq.services.store.postgres import accounts, documents, nodes, results, schema
 from wq.services.store.postgres.connections import long_transaction
@@ -20,7 +21,7 @@ THREADS = 8
 NO_BACKUPS = "the data is in PostgreSQL, so use pg_dump and pg_restore."
 
 
-class PostgresStore:
+class PostgresStore(Committing):
     """A `Store`. Making one connects and upgrades the schema, which blocks, or raises `CannotOpenStore`."""
 
     def __init__(self, url: str, offload: Offload) -> None:
@@ -50,11 +51,6 @@ class PostgresStore:
         wanted = list(nicks)
         return await self._database.read(accounts.several, wanted) if wanted else []
 
-    async def create_account(
-        self, nick: str, password_hash: str, created_by: str | None = None, classroom: str | None = None
-    ) -> None:
-        await self._commit(changes.AccountCreated(nick, password_hash, created_by, classroom))
-
     async def count_accounts(self) -> int:
         return await self._database.read(accounts.count)
 
@@ -65,50 +61,14 @@ class PostgresStore:
         if refusal := await self._database.write(accounts.delete, nick):
             raise refusal
 
-    async def set_banned(self, nick: str, banned: bool) -> None:
-        await self._commit(changes.BanSet(nick, banned))
-
-    async def remove_score(self, nick: str, game: str) -> None:
-        await self._commit(changes.ScoreRemoved(nick, game))
-
     async def backup(self, path: Path) -> None:
         raise Refusal("backup_failed", problem=NO_BACKUPS)
 
     async def restore(self, path: Path, clear: Callable[[], None]) -> Path:
         raise Refusal("backup_failed", problem=NO_BACKUPS)
 
-    async def set_teacher(self, nick: str, teacher: bool) -> None:
-        await self._commit(changes.TeacherSet(nick, teacher))
-
-    async def join_class(self, nick: str, classroom: str) -> None:
-        await self._commit(changes.MembershipSet(nick, classroom, True))
-
-    async def leave_class(self, nick: str, classroom: str) -> None:
-        await self._commit(changes.MembershipSet(nick, classroom, False))
-
     async def members(self, classroom: str) -> Sequence[Account]:
         return await self._database.read(accounts.members, classroom)
-
-    async def set_password(self, nick: str, password_hash: str, token: Token | None) -> None:
-        await self._commit(changes.PasswordSet(nick, password_hash, token))
-
-    async def add_token(self, nick: str, token: Token) -> None:
-        await self._commit(changes.TokenAdded(nick, token))
-
-    async def remove_token(self, nick: str, digest: str) -> None:
-        await self._commit(changes.TokenRemoved(nick, digest))
-
-    async def add_friendship(self, nick: str, other: str) -> None:
-        await self._commit(changes.Befriended(nick, other))
-
-    async def remove_friendship(self, nick: str, other: str) -> None:
-        await self._commit(changes.Unfriended(nick, other))
-
-    async def block(self, nick: str, other: str) -> None:
-        await self._commit(changes.Blocked(nick, other))
-
-    async def unblock(self, nick: str, other: str) -> None:
-        await self._commit(changes.Unblocked(nick, other))
 
     async def record_result(self, result: Result) -> None:
         if refusal := await self._database.record(results.Submission(result, self._node)):
