@@ -1,4 +1,5 @@
 from tests.browser.case import SCHOOL_HOST, BrowserCase, follow, press, submit_credentials
+from tests.browser.peers import PASSWORD
 
 
 class AccountTests(BrowserCase):
@@ -52,6 +53,16 @@ class AccountTests(BrowserCase):
         submit_credentials(page, "anna", "Log in")
         self.see(page, "Wrong nick or password.")
         self.enter(page, "anna", "Log in", "better")
+
+    def test_a_form_sent_while_the_connection_is_renewed_waits_for_it(self):
+        page = self.visit()
+        page.get_by_label("Nick").fill("anna")
+        page.get_by_label("Password").fill(PASSWORD)
+        page.evaluate("""async () => {
+            (await import("./js/socket.js")).drop();
+            document.querySelector("form").requestSubmit();
+        }""")
+        self.see_heading(page, "Ciao, anna!")
 
     def test_a_dead_token_leads_to_the_login_form(self):
         page = self.player("anna")

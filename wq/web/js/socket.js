@@ -22,6 +22,13 @@ let closedFor;
 
 const lost = () => new Refusal({ code: "disconnected", message: t("not_connected") });
 
+/** For what can wait a moment while the connection is renewed. */
+export const connection = () => new Promise(resolve => {
+  if (socket?.readyState === WebSocket.OPEN && !closedFor) return resolve();
+  on("connected", resolve, AbortSignal.timeout(REPLY_MS));
+  setTimeout(resolve, REPLY_MS);
+});
+
 export function request(cmd, args) {
   return new Promise((resolve, reject) => {
     if (socket?.readyState !== WebSocket.OPEN) throw lost();

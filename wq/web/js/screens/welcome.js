@@ -4,7 +4,7 @@ import { t } from "../i18n.js";
 import { linkInAddress } from "../links.js";
 import { tiles } from "../parts.js";
 import { logIn } from "../session.js";
-import { Refusal, request } from "../socket.js";
+import { connection, Refusal, request } from "../socket.js";
 import { state } from "../state.js";
 import { languageSwitcher } from "./account.js";
 
@@ -32,6 +32,7 @@ function draw() {
   }
 
   async function enter({ nick, password, remember, code }) {
+    await connection();
     if (way === "sign_up") {
       await request("register", { nick: nick.trim(), password, code: code.trim() || null }).catch(askForCode);
       // Signing up with the code has answered the link.
