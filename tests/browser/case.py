@@ -36,7 +36,7 @@ class BrowserCase(SynchronousTestCase):
         self.addCleanup(self.browser.close)
         self.expect = api.expect
         self.expect.set_options(timeout=_WAIT_MS)
-        self.errors = []
+        self.errors, self._servers = [], []
 
     def tearDown(self):
         self.assertEqual(self.errors, [])
@@ -49,7 +49,11 @@ class BrowserCase(SynchronousTestCase):
                 csv.writer(file).writerows(english.items())
             settings = {"dictionary": folder / "words.csv", "words": len(english), **settings}
         self.english = english
-        self.server = ServerProcess(self, folder / "data", **settings)
+        self.start(folder / "data", **settings)
+
+    def start(self, data_dir, **settings):
+        self.server = ServerProcess(self, data_dir, **settings)
+        self._servers.append(self.server)
         self.http_port = int(self.server.printed(r"http://127.0.0.1:(\d+)"))
         self.url = f"http://127.0.0.1:{self.http_port}/"
 
@@ -96,9 +100,13 @@ class BrowserCase(SynchronousTestCase):
             page.keyboard.press("Enter")
 
     def _note(self, message):
-        is_outage = message.text.startswith("WebSocket connection to") or "ERR_CONNECTION_REFUSED" in message.text
-        if message.type in ("error", "warning") and not is_outage:
-            self.errors.append(message.text)
+        if message.type in ("error", "warning") and not self._is_outage(message.text):
+            self.errors.append(f"{message.text} ({message.location['url']})")
+
+    def _is_outage(self, text):
+        """A server that ends cuts off whatever was loading, also in the clean-ups, which come before `tearDown`."""
+        is_cut_off = "net::ERR_" in text and any(each.process.poll() is not None for each in self._servers)
+        return is_cut_off or text.startswith("WebSocket connection to") or "ERR_CONNECTION_REFUSED" in text
 
 
 def press(page, name):

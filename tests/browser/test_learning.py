@@ -7,7 +7,6 @@ from http.client import HTTPConnection
 
 from tests.browser.case import PHONE, BrowserCase, follow, press, submit_credentials
 from tests.browser.peers import PASSWORD
-from tests.support.process import ServerProcess
 
 FRENCH = {"gatto": "chat", "cane": "chien", "pane": "pain"}
 
@@ -155,12 +154,11 @@ class PupilTests(LearningCase):
     def test_sign_up_takes_the_code_from_a_link_or_asks_for_it(self):
         self.open_class()
         self.server.stop()
-        self.server = ServerProcess(self, self.server.printed(r"Data: +(.+)"), registration="code")
-        url = self.server.printed(r"(http://127.0.0.1:\d+/)")
-        anna = self.player("anna", f"{url}#class={self.code}")
+        self.start(self.server.printed(r"Data: +(.+)"), registration="code")
+        anna = self.player("anna", f"{self.url}#class={self.code}")
         self.see(anna, "Teacher: prof")
         self.expect(anna.locator(".offer")).to_have_count(0)
-        bob = self.visit(url)
+        bob = self.visit()
         submit_credentials(bob, "bob", "Sign up")
         self.see(bob, "you need your class's code")
         bob.keyboard.type(f"{self.code}\n")
