@@ -45,7 +45,11 @@ class Round:
             self.show(typist.nick, now)
 
     def due(self) -> float:
-        return min(self._ends, *map(Screen.due, self._screens))
+        due = self._ends
+        for screen in self._screens:
+            if screen.due < due:
+                due = screen.due
+        return due
 
     def is_over(self, now: float) -> bool:
         return now >= self._ends or self._mode.is_over(self._screens, self._settings.goal)
@@ -66,8 +70,8 @@ class Round:
         """Deal and miss words in the order of their times, and stop when that decides the round."""
         while (due := self.due()) <= now and not self.is_over(due):
             for screen in self._screens:
-                if screen.due() == due:
-                    screen.step(due, now)
+                if screen.due == due:
+                    screen.step(now)
 
     def type(self, nick: str, move: Type, now: float) -> Typed:
         typist, screen = self._seats[nick]
