@@ -26,6 +26,12 @@ class CatalogueTests(SynchronousTestCase):
         names = [name for row in TABLE for name in (row.name, *row.aliases)]
         self.assertEqual(len(names), len(set(names)))
 
+    def test_every_cause_of_an_unreadable_list_has_a_message(self):
+        source = "".join(path.read_text() for path in Path(wq.__file__).parent.glob("services/wordlists/*.py"))
+        causes = re.findall(r'(?:UnreadableList|problem)\(\s*"(\w+)"', source)
+        self.assertGreater(len(causes), 15)
+        self.assertEqual({f"unreadable.{cause}" for cause in causes} - set(MESSAGES["en"]), set())
+
     def test_every_refusal_has_a_message(self):
         source = "".join(path.read_text() for path in Path(wq.__file__).parent.rglob("*.py"))
         raised = re.findall(r'Refusal\(\s*"(\w+)"(?:,\s*"(\w+)")?', source)

@@ -121,7 +121,7 @@ class PupilTests(LearningCase):
         self.code = teacher.ok("create_class", classroom="3B")["code"]
         http = HTTPConnection("127.0.0.1", self.http_port)
         self.addCleanup(http.close)
-        words = "\n".join(map(",".join, FRENCH.items()))
+        words = "word,translation,topic\n" + "".join(f"{word},{french},unit1\n" for word, french in FRENCH.items())
         http.request("POST", "/lists?name=Francese&to=fr", words, {"Authorization": f"Bearer {token}"})
         self.assertEqual(http.getresponse().status, 200)
 
@@ -136,10 +136,11 @@ class PupilTests(LearningCase):
         page.goto(f"{self.url}#class={self.code}")
         press(page, "Join")
         page.get_by_label("Word list").select_option("Francese")
+        page.get_by_label("Topic").select_option("Unit1")
         page.get_by_label("Direction").select_option("French → Italian")
         press(page, "Challenge bob")
         challenge = bob.event("challenged")
-        self.assertEqual((challenge["list"], challenge["reverse"]), ("prof/Francese", True))
+        self.assertEqual([challenge[name] for name in ("list", "topic", "reverse")], ["prof/Francese", "unit1", True])
         bob.ok("decline")
         bob.ok("challenge", nick="anna", list="Francese", reverse=True)
         self.see(page, "bob challenges you! Francese, In reverse")

@@ -30,7 +30,7 @@ class Uploads(_Files):
     async def test_without_a_name_it_shows_what_it_understood_and_saves_nothing(self):
         answer = await self.upload("italiano;inglese\ncittà;city, town\nboh;\n".encode("cp1252"))
         sample = [["città", ["city", "town"]], ["boh", []]]
-        understood = {"words": 2, "bare": 1, "topics": [], "sample": sample, "languages": ["it", "en"]}
+        understood = {"words": 2, "bare": 1, "levels": [], "topics": [], "sample": sample, "languages": ["it", "en"]}
         self.assertEqual(answer.json, {"type": "ok", "saved": False, **understood})
         self.assertEqual(await self.lists(), {})
 
@@ -53,6 +53,15 @@ class Uploads(_Files):
             self.assertEqual((answer.status, answer.json["code"]), (400, "unreadable_list"))
             self.assertIn(said, answer.json["message"].lower())
         self.assertEqual(await self.lists(), {})
+
+    async def test_the_cause_is_in_the_teacher_s_language(self):
+        answer = await self.upload(b"gatto;cat\ncane;dog\n;mouse\n", lang="it")
+        self.assertEqual(answer.json["message"], "La lista non si può leggere: riga 3: manca la parola")
+
+    async def test_a_list_names_its_levels_and_topics(self):
+        await self.upload(b"word;english;level;topic\ngatto;cat;hard;pets\npane;bread;easy;food\n", name="unit")
+        [saved] = (await self.prof.ok("lists"))["lists"]
+        self.assertEqual((saved["levels"], saved["topics"]), (["easy", "hard"], ["food", "pets"]))
 
     async def test_a_body_is_refused_unread_if_it_is_too_large_or_no_teacher_s(self):
         pupil = await self.pupil(self.prof, "3ª", "Anna")

@@ -38,13 +38,18 @@ def english_term(typed: str) -> str:
 
 def explain(language: Language, refusal: Refusal) -> str:
     """A refusal's `choices` detail adds a "did you mean" for its `typed` one."""
-    details = {name: str(detail)[:_LONGEST_QUOTE] for name, detail in refusal.details.items() if name != "choices"}
+    details = {name: _quoted(language, detail) for name, detail in refusal.details.items() if name != "choices"}
     message = say(language, refusal.key, **details)
     choices = refusal.details.get("choices")
     if isinstance(choices, Iterable):
         for guess in difflib.get_close_matches(details["typed"].casefold(), choices, n=1):
             message += " " + say(language, "text.did_you_mean", guess=guess)
     return message
+
+
+def _quoted(language: Language, detail: object) -> str:
+    """A dictionary is our own text in each language. Anything else may be a player's, of any length."""
+    return str(detail[language]) if isinstance(detail, dict) else str(detail)[:_LONGEST_QUOTE]
 
 
 @cache

@@ -57,7 +57,10 @@ class Library:
     async def lists(self, session: Session, command: Lists) -> ListOfLists:
         within_reach = await self._lists_of(await own_account(self._store, session))
         return ListOfLists(
-            [ListSummary(id, own.name, own.languages, own.words) for id, (own, _) in within_reach.items()]
+            [
+                ListSummary(id, own.name, own.languages, own.words, own.levels, own.topics)
+                for id, (own, _) in within_reach.items()
+            ]
         )
 
     async def source(self, account: Account, wanted: Selection, needed: int) -> Source:

@@ -52,8 +52,11 @@ def _statistics(voice: Voice, message: Statistics) -> Lines:
 def _lists(voice: Voice, message: messages.ListOfLists) -> Lines:
     if not message.lists:
         return [voice.say("no_lists")]
-    rows = [(each.name, "-".join(each.languages), each.words) for each in message.lists]
-    return [*voice.table("list languages words", rows), voice.say("list_hint", name=message.lists[0].name)]
+    rows = [
+        (each.name, "-".join(each.languages), each.words, ", ".join(map(voice.term, each.levels + each.topics)))
+        for each in message.lists
+    ]
+    return [*voice.table("list languages words parts", rows), voice.say("list_hint", name=message.lists[0].name)]
 
 
 @wording

@@ -9,6 +9,7 @@ from attrs import Factory, define
 
 from wq.domain.nicks import nick_key
 from wq.domain.refusal import Refusal
+from wq.domain.terms import Level
 from wq.domain.words import Languages
 
 MOST_CLASSES = 50
@@ -40,6 +41,8 @@ class OwnList:
     contents: str
     languages: Languages
     words: int
+    levels: tuple[Level, ...] = ()
+    topics: tuple[str, ...] = ()
 
 
 @define

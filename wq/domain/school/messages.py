@@ -16,6 +16,8 @@ class ListSummary:
     name: str
     languages: tuple[str, str]
     words: int
+    levels: tuple[Level, ...]
+    topics: tuple[str, ...]
 
 
 @define

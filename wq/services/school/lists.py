@@ -36,7 +36,14 @@ class OwnLists:
             old = desk.lists.get(name_key(name))
             if old is None and len(desk.lists) >= MOST_LISTS:
                 raise Refusal("limit_reached", "lists", most=MOST_LISTS)
-            desk.lists[name_key(name)] = OwnList(old.name if old else name, key, understood.languages, understood.words)
+            desk.lists[name_key(name)] = OwnList(
+                old.name if old else name,
+                key,
+                understood.languages,
+                understood.words,
+                understood.levels,
+                understood.topics,
+            )
             unused[:] = [old.contents] if old else []
 
         await self._store.update_document(Contents, key, lambda _: contents)

@@ -102,11 +102,11 @@ def _header(row: Row) -> Columns | None:
     roles = [_role(cell, languages) for cell in row.cells]
     words, translations = roles.count("word"), roles.count("translation")
     if words > 1 and translations > 1:
-        raise row.problem("there are several columns of words: put the lists below each other")
+        raise row.problem("several_lists")
     unknown = sum(role is None and bool(cell.strip()) for role, cell in zip(roles, row.cells, strict=True))
     has_labels = "level" in roles or "topic" in roles
     if not words and translations and has_labels and not unknown:
-        raise row.problem("the header has no column called word")
+        raise row.problem("no_word_column")
     if words != 1 or not (translations or (has_labels and unknown <= 1)):
         return None
     level, topic = (roles.index(role) if role in roles else None for role in ("level", "topic"))
@@ -132,5 +132,5 @@ def _unnamed_columns(rows: list[Row]) -> Columns:
     if not rows or not all(row.cells[first].strip(" .)").isdigit() for row in rows):
         return Columns(first)
     if not any(cell.strip() for row in rows for cell in row.cells[first + 2 :]):
-        raise rows[0].problem("the first column holds numbers: remove it, or add a header that names the word column")
+        raise rows[0].problem("numbers")
     return Columns(first + 1, ignored=frozenset([first]))

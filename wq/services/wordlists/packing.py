@@ -1,16 +1,17 @@
 """A list in the form in which it is stored: in chunks, so that it can be taken in a little at a time."""
 
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import ClassVar, get_args
 
 import msgspec
 
-from wq.domain.terms import Level
+from wq.domain.terms import Language, Level
 from wq.domain.words import Entry, Languages
 from wq.services.wordlists.reader import read_word_list
 from wq.services.wordlists.rows import UnreadableList
 
 _CHUNK = 50
+_MOST_TOPICS_NAMED = 100
 _SHOWN_FIRST, _SHOWN_LAST = 15, 5
 
 PackedEntry = tuple[str, tuple[str, ...], Level | None, str | None]
@@ -31,13 +32,14 @@ class Understood(msgspec.Struct):
 
     words: int
     bare: int
-    topics: list[str]
+    levels: tuple[Level, ...]
+    topics: tuple[str, ...]
     sample: list[tuple[str, tuple[str, ...]]]
     languages: Languages
 
 
 class Reading(msgspec.Struct):
-    problem: str = ""
+    problem: dict[Language, str] | None = None
     understood: Understood | None = None
     contents: Contents | None = None
 
@@ -47,10 +49,12 @@ def sampled(entries: Sequence[Entry]) -> list[Entry]:
 
 
 def understood(entries: Sequence[Entry]) -> Understood:
-    topics = sorted({entry.topic for entry in entries if entry.topic})[:100]
+    topics = tuple(sorted({entry.topic for entry in entries if entry.topic})[:_MOST_TOPICS_NAMED])
+    used = {entry.level for entry in entries}
+    levels = tuple(level for level in get_args(Level) if level in used)
     bare = sum(not entry.translations for entry in entries)
     sample = [(entry.word, entry.translations) for entry in sampled(entries)]
-    return Understood(len(entries), bare, topics, sample, entries[0].languages)
+    return Understood(len(entries), bare, levels, topics, sample, entries[0].languages)
 
 
 def read_and_pack(data: bytes) -> bytes:
@@ -58,7 +62,7 @@ def read_and_pack(data: bytes) -> bytes:
     try:
         entries = read_word_list(data)
     except UnreadableList as error:
-        return msgspec.json.encode(Reading(problem=str(error)))
+        return msgspec.json.encode(Reading(problem=error.messages))
     rows = [(entry.word, entry.translations, entry.level, entry.topic) for entry in entries]
     chunks = [msgspec.Raw(msgspec.json.encode(rows[start : start + _CHUNK])) for start in range(0, len(rows), _CHUNK)]
-    return msgspec.json.encode(Reading("", understood(entries), Contents(chunks)))
+    return msgspec.json.encode(Reading(None, understood(entries), Contents(chunks)))

@@ -24,17 +24,12 @@ _OPTIONAL_LETTERS = re.compile(r"(?<=\w)\((\w{1,3})\)")
 _PLAIN = re.compile(r"[a-zA-Zàèéìòù ,'\n]*")
 # Control characters, rich text and other code, undecodable bytes, and a spreadsheet's #N/A and dates.
 _FOREIGN = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f{}\\\ufffd]|(?P<error>#[A-Z]\S*)|(?P<date>\d{4}-\d\d-\d\d)")
-_ADVICE = {
-    "error": "mend the formula",
-    "date": "format the cell as text and type it again",
-    None: "save the list as plain text or CSV",
-}
 
 
 def read_word_list(data: bytes) -> list[Entry]:
     """Raises `UnreadableList`. A word that is listed twice gets the translations of both rows."""
     if len(data) > LARGEST_FILE:
-        raise UnreadableList(f"a list can have at most {LARGEST_FILE // 2**20} MiB")
+        raise UnreadableList("large_file", most=LARGEST_FILE // 2**20)
     columns, rows = lay_out(sheet_rows(data) if is_workbook(data) else text_rows(data))
     entries: dict[str, Entry] = {}
     repeated: dict[str, list[str]] = {}
@@ -44,9 +39,9 @@ def read_word_list(data: bytes) -> list[Entry]:
         if entries.setdefault(key, entry) is not entry:
             repeated.setdefault(key, []).extend(entry.translations)
         if len(entries) > MOST_WORDS:
-            raise row.problem(f"a list can have at most {MOST_WORDS:,} words")
+            raise row.problem("many_words", most=MOST_WORDS)
     if not entries:
-        raise UnreadableList("the list has no words")
+        raise UnreadableList("empty")
     return [entry.extended(repeated[key]) if key in repeated else entry for key, entry in entries.items()]
 
 
@@ -67,14 +62,14 @@ def _entry(row: Row, columns: Columns) -> Entry:
 
 def _word(row: Row, cell: str) -> str:
     if "\n" in cell.strip():
-        raise row.problem("the word has several lines, or a quotation mark is never closed")
+        raise row.problem("several_lines")
     word = " ".join(_visible(row, cell).split())
     if not word:
-        raise row.problem("the word is missing")
+        raise row.problem("no_word")
     if len(word) > LONGEST_TEXT:
-        raise row.problem(f"a word can have at most {LONGEST_TEXT} characters")
+        raise row.problem("long_word", most=LONGEST_TEXT)
     if word.count("(") > word.count(")"):
-        raise row.problem(f"the bracket in {word!r} is not closed: put the word in quotation marks")
+        raise row.problem("open_bracket", word=repr(word))
     return word
 
 
@@ -89,7 +84,7 @@ def _translations(row: Row, word: str, text: str) -> tuple[str, ...]:
     alternatives = (_ALTERNATIVES_OF_PHRASE if has_own_comma else _ALTERNATIVES).split(text)
     found = [" ".join(part.split()) for part in alternatives]
     if len(text) > LONGEST_TEXT and max(map(len, found)) > LONGEST_TEXT:
-        raise row.problem(f"a translation can have at most {LONGEST_TEXT} characters")
+        raise row.problem("long_translation", most=LONGEST_TEXT)
     return tuple(dict.fromkeys([part for part in found if answer_key(part.strip(" -–—?.…_*"))]))
 
 
@@ -98,8 +93,8 @@ def _visible(row: Row, text: str) -> str:
         return text
     if foreign := _FOREIGN.search(text):
         if foreign[0] == UNCOMPUTED:
-            raise row.problem("a formula has no result: open the workbook in a spreadsheet program and save it again")
-        raise row.problem(f"{foreign[0][:20]!r} cannot be part of a word: {_ADVICE[foreign.lastgroup]}")
+            raise row.problem("uncomputed")
+        raise row.problem(foreign.lastgroup or "code", text=repr(foreign[0][:20]))
     if not text.isascii():
         text = unicodedata.normalize("NFC", text)
         if not text.isprintable():
@@ -110,7 +105,7 @@ def _visible(row: Row, text: str) -> str:
 def _level(row: Row, cell: str) -> Level:
     level = _LEVELS.get(english_term(cell.strip()))
     if level is None:
-        raise row.problem(f"the level must be easy, medium or hard, not {cell[:20]!r}")
+        raise row.problem("level", text=repr(cell[:20]))
     return level
 
 

@@ -11,7 +11,9 @@ from typing import NamedTuple
 
 from charset_normalizer import from_bytes
 
+from wq.catalogue import MESSAGES, say
 from wq.domain.judging import NOTE
+from wq.domain.terms import Language
 
 # The lookahead only saves time.
 SEPARATOR = re.compile(r"(?![^\W_])(?:=>|--?>|[\t;,=|→]|:(?!\d)|(?<= )[-–—]|[-–—](?= )|(?<=\w)   +(?=\w))")
@@ -30,7 +32,14 @@ _NOT_STRUCTURE = re.compile("|".join(['"[^"]*"', NOTE.pattern, _TAG.pattern, _EN
 
 
 class UnreadableList(Exception):
-    """The message names the cause, and the row if there is one."""
+    """`cause` is a key under `unreadable` in the catalogue. The message names the row too, if there is one."""
+
+    def __init__(self, cause: str, row: int = 0, /, **details: object) -> None:
+        self.messages: dict[Language, str] = {}
+        for language in MESSAGES:
+            problem = say(language, f"unreadable.{cause}", **details)
+            self.messages[language] = say(language, "unreadable.row", row=row, problem=problem) if row else problem
+        super().__init__(self.messages["en"])
 
 
 class Row(NamedTuple):
@@ -42,8 +51,8 @@ class Row(NamedTuple):
     is_typed: bool = False
     """Whether a separator other than the file's own had to part its first cell."""
 
-    def problem(self, cause: str) -> UnreadableList:
-        return UnreadableList(f"row {self.number}: {cause}")
+    def problem(self, cause: str, /, **details: object) -> UnreadableList:
+        return UnreadableList(cause, self.number, **details)
 
 
 def text_rows(data: bytes) -> list[Row]:
@@ -53,7 +62,7 @@ def text_rows(data: bytes) -> list[Row]:
         data, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
     ).best()
     if decoded is None or _END in (text := str(decoded)):
-        raise UnreadableList("this is not a text file: save it as CSV")
+        raise UnreadableList("not_text")
     # Comments become empty lines, which keeps the row numbers.
     lines = ["\n" if COMMENT.match(line) else BULLET.sub("", line) for line in io.StringIO(text, newline=None)]
     ankis_own = {int(column) - 1 for column in _ANKI_COLUMN.findall(text)}
@@ -86,8 +95,8 @@ def _records(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str]]
             number = reader.line_num + 1
     except csv.Error as error:
         if reader.line_num == number:
-            raise UnreadableList(f"row {number}: the row is too long") from error
-    raise UnreadableList(f"row {number}: a quotation mark is never closed")
+            raise UnreadableList("long_row", number) from error
+    raise UnreadableList("open_quote", number)
 
 
 def _has_swallowed_rows(cells: list[str]) -> bool:

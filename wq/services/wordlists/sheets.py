@@ -23,6 +23,7 @@ LARGEST_UNPACKED = 64 * 2**20
 MOST_CELLS = 3_000_000
 UNCOMPUTED = "#FORMULA!"
 
+_LONGEST_NAMES = 120
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 # Programs that write formulas without working them out leave no result, or a 0.
@@ -48,10 +49,10 @@ def sheet_rows(data: bytes) -> list[Row]:
             and (rows := _rows(_grid(workbook, each.name)))
         }
     except _DAMAGE as error:
-        raise UnreadableList("this is not a workbook that can be read: copy the words into a new one") from error
+        raise UnreadableList("not_workbook") from error
     filled = {name: rows for name, rows in filled.items() if not _ABOUT_THE_LIST.fullmatch(name)} or filled
     if len(filled) > 1:
-        raise UnreadableList(f"the workbook has words on several sheets ({', '.join(filled)}): keep one")
+        raise UnreadableList("several_sheets", sheets=", ".join(filled)[:_LONGEST_NAMES])
     return next(iter(filled.values()), [])
 
 
@@ -61,7 +62,7 @@ def _repacked(data: bytes) -> bytes:
     repacked = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(repacked, "w") as target:
         if sum(part.file_size for part in source.infolist()) > LARGEST_UNPACKED:
-            raise UnreadableList(f"a workbook can unpack to at most {LARGEST_UNPACKED // 2**20} MiB")
+            raise UnreadableList("large_workbook", most=LARGEST_UNPACKED // 2**20)
         for part in source.infolist():
             content = source.open(part).read(part.file_size + 1)
             has_formulas = b"</f>" in content
@@ -78,7 +79,7 @@ def _grid(workbook: CalamineWorkbook, name: str) -> Sequence[Sequence[object]]:
         sheet, merged = workbook.get_sheet_by_name(name, load_merged_cells=False), []
     height, width = (last + 1 for last in sheet.end or (0, 0))
     if height * width > MOST_CELLS:
-        raise UnreadableList(f"the sheet {name} reaches row {height} and column {width}: delete the stray cells")
+        raise UnreadableList("stray_cells", sheet=name[:_LONGEST_NAMES], height=height, width=width)
     grid: list[list[Any]] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     for (top, left), (bottom, right) in merged:
         if left == right < width:

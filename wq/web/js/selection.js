@@ -21,15 +21,16 @@ export async function loadWordChoices() {
 const listWith = id => state.lists.find(list => list.id === id);
 const listName = id => id.split("/").pop();
 
-/** `choose` gets what changed, where null is any. The levels and topics on offer are not a teacher's list's. */
+/** `choose` gets what changed, where null is any. */
 export function selectionMenus({ level, topic, list }, choose) {
   const name = value => term(value ?? "any");
-  const topics = state.topics.toSorted((one, other) => name(one).localeCompare(name(other), language));
+  const { levels, topics } = listWith(list) ?? { levels: state.choices["challenge.level"], topics: state.topics };
+  const sorted = topics.toSorted((one, other) => name(one).localeCompare(name(other), language));
   return [
     state.lists.length > 0 && menu("list", [null, ...state.lists.map(each => each.id)], list,
       list => choose({ ...ANY, list }), id => (id ? listName(id) : t("usual_words"))),
-    !list && [menu("level", [null, ...state.choices["challenge.level"]], level, level => choose({ level }), name),
-      topics.length > 0 && menu("topic", [null, ...topics], topic, topic => choose({ topic }), name)],
+    levels.length > 0 && menu("level", [null, ...levels], level, level => choose({ level }), name),
+    topics.length > 0 && menu("topic", [null, ...sorted], topic, topic => choose({ topic }), name),
   ];
 }
 
