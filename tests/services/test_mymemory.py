@@ -2,16 +2,22 @@
 
 import gzip
 import json
+import os
+from pathlib import Path
+from unittest.mock import patch
 
 from hypothesis import given
 from hypothesis import strategies as st
-from twisted.internet import reactor
+from twisted.internet import reactor, tcp
 from twisted.internet.defer import Deferred
 from twisted.trial.unittest import SynchronousTestCase
+from twisted.web.client import ResponseNeverReceived
 
+from tests.operations.support import certificates, eventually
 from tests.support.live import ENGLISH, LiveCase
 from tests.support.translator import QUOTA_WARNING, StubService, reply
 from tests.support.world import temporary_folder
+from wq.protocols.tls import tls_options
 from wq.services.mymemory import LARGEST_REPLY, QUOTA_REST_SECONDS, MyMemory, translations_in
 from wq.services.translation import REST_SECONDS, ServiceFailed
 
@@ -97,6 +103,38 @@ class RequestTests(LiveCase):
         call.finish(gzip.compress(reply("yes and no")), content_encoding="gzip")
         self.assertEqual(await asking, ["yes and no"])
         await call.closed
+
+
+class HttpsTests(LiveCase):
+    def setUp(self):
+        self.tls = certificates(self)
+        self.stub = StubService(self, tls_options(self.tls.cert, self.tls.key))
+
+    def trust(self, roots):
+        self.enterContext(patch.dict(os.environ, SSL_CERT_FILE=roots))
+
+    async def test_the_trusted_roots_are_read_once_at_the_start(self):
+        self.trust(self.tls.root)
+        ask = MyMemory.over(reactor, self.stub.url, "")
+        Path(self.tls.root).unlink()
+        for word in ("rete", "bottiglia"):
+            asking = Deferred.fromCoroutine(ask(word))
+            [call] = await self.stub.calls(1)
+            call.finish(reply(EXTRA[word]))
+            self.assertEqual(await asking, [EXTRA[word]])
+            await call.closed
+        await eventually(lambda: not _clients())
+
+    async def test_a_certificate_of_an_unknown_authority_is_refused(self):
+        self.trust(certificates(self).root)
+        asking = Deferred.fromCoroutine(MyMemory.over(reactor, self.stub.url, "")("rete"))
+        await self.assertFailure(asking, ResponseNeverReceived)
+        self.assertEqual(self.stub.asked, [])
+        await eventually(lambda: not _clients())
+
+
+def _clients():
+    return [each for each in reactor.getReaders() if isinstance(each, tcp.Client)]
 
 
 class DuelTests(LiveCase):

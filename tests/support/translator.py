@@ -9,6 +9,8 @@ from twisted.web.http import HTTPChannel
 from twisted.web.resource import Resource
 from twisted.web.server import NOT_DONE_YET, Site
 
+from wq.protocols.tls import encrypted
+
 QUOTA_WARNING = "MYMEMORY WARNING: NOTHING IS LEFT FOR TODAY. NEXT AVAILABLE IN  01 HOURS 02 MINUTES 03 SECONDS"
 
 
@@ -63,17 +65,17 @@ class Call:
 
 
 class StubService(Resource):
-    """An HTTP server on loopback, for as long as `case` runs."""
+    """An HTTP server on loopback, for as long as `case` runs. With `tls` options it speaks HTTPS."""
 
     isLeaf = True
 
-    def __init__(self, case):
+    def __init__(self, case, tls=None):
         super().__init__()
         self.asked = []
         self._calls = DeferredQueue()
         self._site = _Site(self, timeout=None)
-        self.port = reactor.listenTCP(0, self._site, interface="127.0.0.1")
-        self.url = f"http://127.0.0.1:{self.port.getHost().port}/get"
+        self.port = reactor.listenTCP(0, encrypted(self._site, tls) if tls else self._site, interface="127.0.0.1")
+        self.url = f"http{'s' if tls else ''}://127.0.0.1:{self.port.getHost().port}/get"
         case.addCleanup(self._stop)
 
     def render_GET(self, request):

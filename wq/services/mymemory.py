@@ -10,9 +10,10 @@ import msgspec
 from attrs import frozen
 from treq.client import HTTPClient
 from twisted.internet.defer import Deferred
-from twisted.internet.protocol import Protocol, connectionDone
+from twisted.internet.protocol import Factory, Protocol, connectionDone
+from twisted.protocols.tls import TLSMemoryBIOFactory
 from twisted.python.failure import Failure
-from twisted.web.client import Agent
+from twisted.web.client import URI, Agent, BrowserLikePolicyForHTTPS, HostnameCachingHTTPSPolicy
 
 from wq.domain.judging import answer_key
 from wq.services.translation import ServiceFailed
@@ -54,7 +55,7 @@ class MyMemory:
 
     @classmethod
     def over(cls, reactor: Any, url: str, email: str) -> "MyMemory":
-        return cls(HTTPClient(Agent(reactor)), url, email)
+        return cls(HTTPClient(Agent(reactor, _policy_for(url))), url, email)
 
     async def __call__(self, question: str) -> Sequence[str]:
         word, _, pair = question.partition("\t")
@@ -63,6 +64,17 @@ class MyMemory:
         body = _Body()
         response.deliverBody(body)
         return translations_in(word, response.code, await body.finished)
+
+
+def _policy_for(url: str) -> Any:
+    """Reads the trusted roots now. Twisted would read them again for each word, on the reactor, at 10 ms a time."""
+    policy = HostnameCachingHTTPSPolicy(BrowserLikePolicyForHTTPS())
+    address = URI.fromBytes(url.encode())
+    if address.scheme == b"https":
+        creator: Any = policy.creatorForNetloc(address.host, address.port)
+        idle = TLSMemoryBIOFactory(creator, True, Factory.forProtocol(Protocol))
+        creator.clientConnectionForTLS(idle.buildProtocol(None))
+    return policy
 
 
 class _Body(Protocol):
