@@ -137,7 +137,10 @@ class DuelEnded(Event):
 
 @event("match_aborted")
 class MatchAborted(Event):
-    """Your game ends unscored, for a reason such as `too_few_words`, `round_starting` or `storage_failed`."""
+    """Your game ends unscored, for a reason such as `too_few_words`, `round_starting` or `storage_failed`.
+
+    With `saving` or `node_lost`, its result may have been saved all the same.
+    """
 
     code: str
     message: str

@@ -28,11 +28,11 @@ _log = Logger()
 class Match:
     """A game with its one timer. It ends when the last of those `seated` has gone."""
 
-    __slots__ = ("deadline", "erased", "game", "is_over", "on_end", "seated", "timeout")
+    __slots__ = ("deadline", "erased", "game", "is_over", "is_saving", "on_end", "seated", "timeout")
 
     def __init__(self, game: Game, on_end: Callable[[], object] | None = None) -> None:
         self.game, self.on_end = game, on_end
-        self.is_over = False
+        self.is_over = self.is_saving = False
         self.erased: tuple[str, ...] = ()
         self.seated: tuple[str, ...] = ()
         self.deadline: float | None = None
@@ -103,7 +103,8 @@ class Matches:
             Deferred.fromCoroutine(saving)
 
     def abort(self, match: Match, code: str) -> None:
-        """End the match unscored."""
+        """End the match unscored, unless its result is on the way to the disk already."""
+        code = "saving" if match.is_saving else code
         self.aborted[code] += bool(match.seated)
         for nick in match.seated:
             self._free(nick)
@@ -242,17 +243,23 @@ class Matches:
         self.advance(match, lambda now: match.game.expire(max(now, deadline)))
 
     async def _save(self, match: Match, result: Result) -> Refusal | None:
-        self.saving += 1
         try:
-            await self._record(result, *(nick for nick in match.erased if nick not in match.seated))
+            await self._write(match, result)
         except Refusal as refusal:
             self.abort(match, refusal.code)
             return refusal
-        finally:
-            self.saving -= 1
         self.saved[result.game] += 1
         self.advance(match, match.game.announce)
         return None
+
+    async def _write(self, match: Match, result: Result) -> None:
+        self.saving += 1
+        match.is_saving = True
+        try:
+            await self._record(result, *(nick for nick in match.erased if nick not in match.seated))
+        finally:
+            self.saving -= 1
+            match.is_saving = False
 
     async def _record(self, result: Result | None, *erased: str) -> None:
         """An account that was deleted during the game costs the others nothing."""
