@@ -76,7 +76,11 @@ class WhileRunning(OperationsCase):
         sound, before = self.backup.read_bytes(), stored(self.data)
         with tarfile.open(self.backup) as archive:
             cuts = [offset for member in archive for offset in (member.offset, member.offset_data - 1)]
-        changed = [sound.replace(b"argon2id", b"argon2ID"), sound.replace(b"no idea", b"no IDEA")]
+        changed = [
+            sound.replace(b"argon2id", b"argon2ID"),
+            sound.replace(b"no idea", b"no IDEA"),
+            sound.replace(b'"3B"', b'"3C"'),
+        ]
         for data in [b"text", gzip.compress(sound)[:400], *changed, *(sound[:cut] for cut in cuts)]:
             self.backup.write_bytes(data)
             self.assertRegex(await self.admin("restore", self.backup), r"\Awq admin: .* cannot be restored: .*\w\Z")
@@ -89,6 +93,29 @@ class WhileRunning(OperationsCase):
         anna = await self.json()
         await anna.log_in("anna")
         await anna.ok("class", classroom="3B")
+
+    async def test_damage_is_named_and_not_backed_up(self):
+        anna, bob = await self.friends("anna", "bob")
+        await play_duel(anna, bob)
+        await self.admin("teacher", "anna")
+        await anna.ok("create_class", classroom="3B")
+        for path in (self.data / "history.jsonl", *self.data.glob("documents/*")):
+            sound = path.read_bytes()
+            path.write_bytes(sound.replace(b"a", b"A", 1))
+            self.assertIn(f"No backup was made: {path} is damaged", await self.admin("backup", self.backup))
+            self.assertFalse(self.backup.exists())
+            path.write_bytes(sound)
+
+    async def test_a_damaged_document_stops_the_start_until_it_is_given_up(self):
+        anna = await self.player("anna")
+        await self.admin("teacher", "anna")
+        await anna.ok("create_class", classroom="3B")
+        await self.service.stopService()
+        [desk] = self.data.glob("documents/desk-*")
+        desk.write_bytes(desk.read_bytes().replace(b"3B", b"3C"))
+        self.assertIn(f"{desk} is damaged", str(self.assertRaises(CannotOpenStore, DataFolder, self.data)))
+        desk.unlink()
+        DataFolder(self.data).close()
 
     async def test_a_damaged_store_is_restored_and_its_files_are_kept(self):
         await play_duel(*await self.friends("anna", "bob"))

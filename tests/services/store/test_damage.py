@@ -3,7 +3,7 @@
 from tests.services.store.files import HISTORY, JOURNAL, SECOND_JOURNAL, SNAPSHOT, WATERMARK, FilesCase, start
 from tests.services.store.samples import duel
 from tests.support.world import now
-from wq.services.store import history
+from wq.services.store import folder
 
 
 def flipped(data, position):
@@ -144,7 +144,7 @@ class DamageTests(FilesCase):
         self.assert_carries_on()
 
     def test_old_history_is_checked_when_read_and_its_damage_stops_only_those_who_need_it(self):
-        self.patch(history, "CHECKED_AT_START", len(self.sound[HISTORY]) // 2)
+        self.patch(folder, "CHECKED_AT_START", len(self.sound[HISTORY]) // 2)
         self.assert_damage(HISTORY, flipped(self.sound[HISTORY], -40))
         self.restore(self.sound | {HISTORY: flipped(self.sound[HISTORY], 40)})
         store = self.open()

@@ -7,6 +7,7 @@ import shutil
 import tarfile
 import tempfile
 import zlib
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -24,6 +25,7 @@ def write_backup(folder: DataFolder, snapshot: Snapshot, path: Path) -> None:
     """Safe beside commits, which only add to the history, but not beside an erasure."""
     if path.exists():
         raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST))
+    folder.check_whole(snapshot.history_size)  # Or a backup that cannot be restored would push out a good one.
     path.parent.mkdir(mode=0o700, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
         draft = Path(scratch) / "draft"
@@ -38,14 +40,15 @@ def write_backup(folder: DataFolder, snapshot: Snapshot, path: Path) -> None:
 
 
 def unpack(backup: Path, data_path: Path) -> None:
-    """Get a backup ready for `swap_in`, checking it as a start would. Raises `CannotOpenStore`."""
+    """Get a backup ready for `swap_in`, checking all of it. Raises `CannotOpenStore`."""
     staged = data_path / STAGING
     try:
         if staged.exists():
             shutil.rmtree(staged)
         staged.mkdir(mode=0o700)
         _extract(backup, staged)
-        DataFolder(staged).close()
+        with closing(DataFolder(staged)) as folder:
+            folder.check_whole(folder.state.history_size)
     except (OSError, EOFError, zlib.error, tarfile.TarError, Damage, CannotOpenStore) as error:
         shutil.rmtree(staged, ignore_errors=True)
         problem = str(error.__cause__ if isinstance(error.__cause__, Damage) else error).replace(f"{staged}/", "its ")

@@ -1,15 +1,19 @@
 """Documents: one small file each, read on demand. Everything here blocks."""
 
 import hashlib
+import math
+import os
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import msgspec
 
 from wq.services.store.disk import Damage, replace_file, seal, sync_folder, unseal
 from wq.services.store.interface import D
+
+_BLOCK = 4096
 
 
 class StoredDocument(msgspec.Struct):
@@ -43,6 +47,16 @@ class DocumentFiles:
                 stored = StoredDocument(kind.kind, key, msgspec.Raw(msgspec.json.encode(value)))
                 replace_file(path, [seal(msgspec.json.encode(stored))[0]])
         return value
+
+    def check(self, most_bytes: float = math.inf) -> None:
+        """Raise `Damage` if one is damaged, among as many as `most_bytes` allows."""
+        with suppress(FileNotFoundError), os.scandir(self._folder) as entries:
+            for entry in entries:
+                if entry.name.endswith(".json"):
+                    most_bytes -= max(_BLOCK, entry.stat().st_size)
+                    if most_bytes < 0:
+                        return
+                    _read(Path(entry.path))
 
     @contextmanager
     def unchanging(self) -> Iterator[list[Path]]:

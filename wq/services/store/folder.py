@@ -23,6 +23,9 @@ from wq.services.store.watermark import Watermark, check_watermark
 STAGING = "restoring"
 """The folder in which a backup waits to be swapped in."""
 
+CHECKED_AT_START = 32 * 2**20
+"""Bytes of history, and of documents. The rest is checked when it is read, so that the start stays quick."""
+
 
 def folder_lock(path: Path) -> filelock.BaseFileLock:
     return filelock.FileLock(path / "lock", blocking=False, mode=0o600, thread_local=False)
@@ -75,6 +78,12 @@ class DataFolder:
     def history(self, account: StoredAccount, count: int, games: Sequence[str], after: str | None) -> list[Result]:
         results = past_games(self._history_path, account.nick, account.last_game, *games)
         return list(islice(takewhile(lambda result: result.id != after, results), count))
+
+    def check_whole(self, history_size: int) -> None:
+        """Raises `Damage`. Safe beside commits."""
+        with self.documents.unchanging():
+            self.documents.check()
+        check_history(self._history_path, history_size, history_size)
 
     def erase(self, account: StoredAccount) -> None:
         erase(self._history_path, account.nick, account.last_game)
@@ -149,8 +158,9 @@ class DataFolder:
             self.state, self.snapshot_size = snapshot.state(), self._snapshot_path.stat().st_size
             end = replay(self.path, JournalEnd(snapshot.journal, snapshot.seed), self.state)
             check_watermark(self._watermark_path, snapshot.journal, end)
+            self.documents.check(CHECKED_AT_START)
             finish_erasure(self._history_path)
-            check_history(self._history_path, self.state.history_size)
+            check_history(self._history_path, self.state.history_size, CHECKED_AT_START)
         except FileNotFoundError as error:
             raise Damage(Path(error.filename), "is missing") from error
         return snapshot.journal, end

@@ -12,9 +12,6 @@ from wq.domain.results import Result
 from wq.domain.vocabulary import RESULT_TYPES
 from wq.services.store.disk import Damage, seal, unseal
 
-CHECKED_AT_START = 32 * 2**20
-"""Bytes from the end. Older lines are checked when they are read, so that the start stays quick."""
-
 
 class _Entry(msgspec.Struct):
     game: str
@@ -59,13 +56,13 @@ def _chain(path: Path, nick: str, offset: int | None) -> Iterator[tuple[int, int
             offset = entry.previous[nick]
 
 
-def check_history(path: Path, size: int) -> None:
-    """Raise `Damage` unless the file holds the `size` confirmed bytes, with the latest lines intact."""
+def check_history(path: Path, size: int, latest: int) -> None:
+    """Raise `Damage` unless the file holds the `size` confirmed bytes, and the `latest` of them are intact."""
     if path.stat().st_size < size:
         raise Damage(path, f"is shorter than the {size} bytes that were saved")
     with path.open("rb") as file:
-        if size > CHECKED_AT_START:
-            file.seek(size - CHECKED_AT_START)
+        if size > latest:
+            file.seek(size - latest)
             file.readline()
         while (offset := file.tell()) < size:
             _checked(path, file.readline(), offset)

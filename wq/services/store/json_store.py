@@ -90,6 +90,8 @@ class JsonStore(Committing):
                 await self._spare(write_backup, self._folder, Snapshot.of(self._state, journal=1, seed=0), path)
             except OSError as error:
                 raise Refusal("backup_failed", problem=f"{path} cannot be written: {error.strerror}") from error
+            except Damage as damage:
+                raise Refusal("backup_failed", problem=f"No backup was made: {damage}") from damage
 
     async def restore(self, path: Path, clear: Callable[[], None]) -> Path:
         async with self._upkeep:
