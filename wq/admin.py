@@ -12,6 +12,7 @@ import msgspec
 
 from wq.services.admin.actions import AnyAction, Restore, Teacher
 from wq.services.admin.door import Door, Outcome, Request, door_path
+from wq.services.admin.node_folder import postgresql_mark
 from wq.services.store.folder import folder_lock
 from wq.services.store.interface import CannotOpenStore
 from wq.settings import Settings, add_flags, load_settings
@@ -56,7 +57,7 @@ def _parser() -> argparse.ArgumentParser:
                     nargs=None if field.required else "?",
                     default=field.default,
                 )
-        add_flags(subparser, "data_dir", "database_url")
+        add_flags(subparser, "data_dir", "database_url", "redis_url")
     about = "Copy a stopped server's JSON data folder into an empty PostgreSQL database."
     add_flags(actions.add_parser("migrate", help=about, description=about), "data_dir", "database_url")
     return parser
@@ -70,7 +71,7 @@ def _absolute(path: str) -> str:
 def _ask_server(settings: Settings, action: AnyAction) -> Outcome | None:
     """None if no server runs. One that was killed leaves its door file, whose port may now be another program's."""
     path = door_path(settings.data_path)
-    if not (path.exists() and (settings.database_url or _is_locked(settings.data_path))):  # A node takes no lock.
+    if not (path.exists() and _is_locked(settings.data_path)):
         return None
     door = msgspec.json.decode(path.read_bytes(), type=Door)
     try:
@@ -96,7 +97,11 @@ def _is_locked(data_path: Path) -> bool:
 def _without_server(settings: Settings, action: AnyAction) -> Outcome:
     if settings.data_path.stat().st_uid != os.geteuid():
         return Outcome(False, f"Run this as the owner of {settings.data_path}, or the server could not read its files.")
+    if not settings.database_url and postgresql_mark(settings.data_path).exists():
+        return Outcome(False, f"The server of {settings.data_path} uses PostgreSQL. Start it, or give WQ_DATABASE_URL.")
     print("No server is running on this folder.", file=sys.stderr)
+    if settings.database_url and not settings.redis_url:
+        print("Without WQ_REDIS_URL, nobody is disconnected from a server that runs elsewhere.", file=sys.stderr)
     if isinstance(action, Restore) and not settings.database_url:
         return _restore_alone(settings.data_path, action)
     return _act_alone(settings, action)

@@ -121,7 +121,7 @@ class Settings:
         0, "Rounds in a LANGAMES game; 0 sets no limit", "a whole number from 0 up"
     )
     login_seconds: Seconds = _setting(300.0, "Time that a connection has to log in", _SECONDS)
-    max_connections: Count = _setting(20_000, "Connections on all ports together", _COUNT)
+    max_connections: Count = _setting(20_000, "Connections on the public ports together", _COUNT)
     connections_per_address: Count = _setting(
         2000, "Connections from one address, other than this machine or a trusted proxy", _COUNT
     )

@@ -29,6 +29,7 @@ from wq.protocols.reactor import the_reactor
 from wq.protocols.transport import BatchingPort
 from wq.protocols.udp import ChallengeDatagrams
 from wq.protocols.web.site import Pages, Site
+from wq.services.admin.node_folder import NodeFolder, postgresql_mark
 from wq.services.chores import Chores
 from wq.services.passwords import Passwords
 from wq.services.server import Adapters, Server
@@ -69,6 +70,7 @@ class WordQuizzle(MultiService):
         self._node: Any = None
         self.server = self._join_cluster(adapters) if settings.redis_url else Server(settings, adapters)
         if listens:
+            self._mark_folder()
             self._add_ports()
 
     def startService(self) -> None:
@@ -133,12 +135,21 @@ class WordQuizzle(MultiService):
             from wq.services.store.postgres.store import THREADS, PostgresStore
 
         try:
-            self._settings.data_path.mkdir(mode=0o700, parents=True, exist_ok=True)  # For `wq admin` to find the node.
             return PostgresStore(self._settings.database_url, self._workers("database", THREADS))
-        except OSError as error:
-            raise BadSetting("WQ_DATA_DIR", error) from error
         except CannotOpenStore as error:
             raise BadSetting("WQ_DATABASE_URL", error) from error
+
+    def _mark_folder(self) -> None:
+        path = self._settings.data_path
+        try:
+            if self._settings.database_url:
+                NodeFolder(path).setServiceParent(self)
+            else:
+                postgresql_mark(path).unlink(missing_ok=True)
+        except BlockingIOError:
+            raise BadSetting("WQ_DATA_DIR", f"{path} is in use by another server") from None
+        except OSError as error:
+            raise BadSetting("WQ_DATA_DIR", error) from error
 
     def _workers(self, name: str, threads: int, kind: type[Workers] = Workers) -> Workers:
         workers = kind(self._reactor, name, threads)

@@ -31,7 +31,7 @@ class FailureTests(ClusterCase):
     async def test_a_node_that_wakes_after_its_lease_records_nothing_and_heals(self):
         host, guest = await self.friends_at(self.a, self.b)
         opponent, sleeper = await self.friends_at(self.b, self.a)
-        mover, banned = await self.at(self.a), await self.at(self.a)
+        mover, banned, kicked, reset, deleted = [await self.at(self.a) for _ in range(5)]
         await self.duel(host, guest)
         await self.duel(opponent, sleeper)
         await self.answer(guest)
@@ -40,12 +40,16 @@ class FailureTests(ClusterCase):
         host.send("answer", text=ENGLISH[host.word])  # It would end the duel.
         moved = await self.resumed(mover, self.c)
         await self.assert_told(guest, "match_aborted", "node_lost")
-        self.c.admin("ban", banned.nick)
+        for action, player in {"ban": banned, "kick": kicked, "reset-password": reset, "delete": deleted}.items():
+            self.c.admin(action, player.nick)
+        await (await self.json(self.c.port)).ok("register", nick=deleted.nick, password="another")
         self.a.process.send_signal(signal.SIGCONT)
         self.assertEqual((await host.reply())["type"], "error")
         await self.assert_told(host, "match_aborted", "node_lost")
         await self.assert_told(mover, "closing", "replaced")
         await self.assert_told(banned, "closing", "banned")
+        for player in (kicked, reset, deleted):
+            await self.assert_told(player, "closing", "kicked")
         await self.assert_told(sleeper, "match_aborted", "cluster_unavailable")
         await self.begin(sleeper)
         await self.win(sleeper, opponent)

@@ -60,6 +60,24 @@ class LoginTests(ClusterCase):
         await self.assert_told(bob, "closing", "banned")
         await self.assert_refused("banned", await self.json(self.a.port), "login", nick=bob.nick, password="secret")
 
+    async def test_a_deleted_player_s_duel_at_another_node_does_not_go_to_the_nick_s_next_owner(self):
+        for by_operator in (False, True):
+            anna, bob = await self.friends_at(self.a, self.b)
+            await self.duel(anna, bob)
+            await self.answer(bob, 1)
+            if by_operator:
+                self.c.admin("delete", bob.nick)
+            else:
+                await bob.ok("leave")
+                await bob.ok("delete_account", password="secret")
+            heir = await self.player(bob.nick, self.b.port)
+            await self.assert_refused("not_playing", heir, "answer", text="no")
+            await self.answer(anna)
+            await anna.event("duel_ended")
+            await self.assert_duels(1, anna)
+            await self.assert_duels(0, heir)
+            self.assertEqual((await heir.ok("history"))["games"], [])
+
     async def test_the_operator_needs_no_node_of_their_own(self):
         anna = await self.at(self.a)
         self.cluster.node().admin("ban", anna.nick)

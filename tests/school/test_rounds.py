@@ -3,10 +3,11 @@ from itertools import pairwise
 
 from tests.school.school import ClassCase
 from tests.support.live import ENGLISH
-from tests.support.world import WORDS
+from tests.support.world import WORDS, now
 from wq.domain.school.round import BOARD_SECONDS
 from wq.domain.vocabulary import TABLE
 from wq.domain.words import Entry
+from wq.services.reach import Reach
 
 
 class Pairing(ClassCase):
@@ -61,6 +62,15 @@ class Pairing(ClassCase):
         self.world.wait(20)
         self.assertEqual([len(pupil.events("duel_started")) for pupil in others], [1] * 4)
         self.assertTrue(zoe.answer(True)["correct"])
+
+    def test_nobody_is_told_that_a_result_on_its_way_to_the_disk_does_not_count(self):
+        self.world.duel(self.anna, self.bob)
+        self.anna.answer(True)
+        self.world.disk.shut()
+        self.world.clock.advance(60)
+        now(Reach(self.world.server.players, self.world.server.matches).call_in([self.anna.nick, self.bob.nick]))
+        self.world.disk.open()
+        self.assertEqual((self.anna.event("match_aborted")["code"], self.anna.ok("score")["score"]), ("saving", 5))
 
     def test_more_words_get_more_time_unless_the_teacher_sets_it(self):
         self.open_school([Entry(f"parola{number}", (f"word{number}",)) for number in range(9)])

@@ -110,14 +110,6 @@ class SavingTests(DuelCase):
         self.world.disk.open()
         self.assertEqual((self.anna.event("duel_ended")["winner"], self.anna.ok("score")["score"]), ("anna", 5))
 
-    def test_nobody_is_told_that_a_result_on_its_way_to_the_disk_does_not_count(self):
-        self.anna.answer(True)
-        self.world.disk.shut()
-        self.clock.advance(60)
-        self.world.server.matches.abort_all("round_starting")
-        self.world.disk.open()
-        self.assertEqual((self.anna.event("match_aborted")["code"], self.anna.ok("score")["score"]), ("saving", 5))
-
     def test_a_result_that_cannot_be_saved_is_not_announced(self):
         def failing(descriptor):
             raise OSError(28, "No space left on device")

@@ -1,6 +1,7 @@
 """The operator's door: a loopback port whose number and key only a reader of the data folder can learn."""
 
 import secrets
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -81,4 +82,7 @@ class AdminFactory(Factory):
         replace_file(self._path, [msgspec.json.encode(Door(port, self._key))])
 
     def stopFactory(self) -> None:
-        self._path.unlink(missing_ok=True)
+        """Nodes may share a folder, whose door is then the last one's."""
+        with suppress(FileNotFoundError):
+            if self._key.encode() in self._path.read_bytes():
+                self._path.unlink()

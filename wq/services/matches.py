@@ -103,8 +103,7 @@ class Matches:
             Deferred.fromCoroutine(saving)
 
     def abort(self, match: Match, code: str) -> None:
-        """End the match unscored, unless its result is on the way to the disk already."""
-        code = "saving" if match.is_saving else code
+        """End the match unscored, unless it `is_saving` already."""
         self.aborted[code] += bool(match.seated)
         for nick in match.seated:
             self._free(nick)

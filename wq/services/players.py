@@ -32,6 +32,10 @@ class Players:
     def language_of(self, nick: str) -> Language:
         return self._sessions[nick].language
 
+    def tokens(self) -> dict[str, str]:
+        """The digest of the token with which each player is logged in."""
+        return {nick: self._sessions[nick].token_digest for nick in self}
+
     def tell(self, nick: str, event: Event) -> None:
         """An event for someone who is offline is dropped."""
         session = self._sessions.get(nick)

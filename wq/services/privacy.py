@@ -1,5 +1,6 @@
 """Handing a player their data, and erasing it."""
 
+from contextlib import suppress
 from typing import Any
 
 import msgspec
@@ -11,7 +12,7 @@ from wq.domain.accounts import Account
 from wq.domain.commands import DeleteAccount, Export
 from wq.domain.events import FriendRemoved
 from wq.domain.practice.deck import Deck
-from wq.domain.refusal import require_within
+from wq.domain.refusal import Refusal, require_within
 from wq.domain.replies import OK, Exported, Reply
 from wq.domain.results import Result
 from wq.domain.school.desk import Desk
@@ -76,8 +77,7 @@ class Privacy:
     async def delete(self, account: Account) -> None:
         """The account goes last, so that a deletion which was cut short can be run again."""
         nick, store = account.nick, self._store
-        self._matches.erase(nick)
-        self._reach.expel(nick, "account_deleted")
+        await self._reach.erase(nick)
         if desk := await store.document(Desk, nick):
             for classroom in desk.classes.values():
                 await self._classes.disband(nick, classroom)
@@ -87,7 +87,8 @@ class Privacy:
         await self._clear_from_desks(nick)
         await store.update_document(Deck, nick, lambda _: None)
         await store.delete_account(nick)
-        self._reach.expel(nick, "account_deleted")
+        with suppress(Refusal):  # They may have logged in again meanwhile. A node that is cut off looks for itself.
+            await self._reach.erase(nick)
         self._reach.notify(account.friends, FriendRemoved(nick))
         _log.info("An account was deleted")
 

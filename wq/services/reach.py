@@ -24,6 +24,10 @@ class Reach:
     def expel(self, nick: str, code: str) -> None:
         self._players.expel(nick, code)
 
+    async def erase(self, nick: str) -> None:
+        """Take an account that is being deleted out of every match, and close its connection."""
+        self._erase_here(nick)
+
     @asynccontextmanager
     async def claim(self, nick: str, takes_over: bool) -> AsyncIterator[None]:
         """Inside it, no other node has the player. Refuses with `already_logged_in`."""
@@ -37,9 +41,13 @@ class Reach:
     def _statuses_here(self, nicks: Collection[str]) -> dict[str, bool]:
         return {nick: self._matches.is_busy(nick) for nick in filter(self._players.is_online, nicks)}
 
+    def _erase_here(self, nick: str) -> None:
+        self._matches.erase(nick)
+        self._players.expel(nick, "account_deleted")
+
     def _clear_here(self, members: Collection[str]) -> None:
         everyone = set(members)
         for nick in members:
             match = self._matches.match_of(nick)
             if match and self._matches.is_busy(nick) and match.game.gives_way and everyone.issuperset(match.seated):
-                self._matches.abort(match, "round_starting")
+                self._matches.abort(match, "saving" if match.is_saving else "round_starting")

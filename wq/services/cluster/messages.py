@@ -84,6 +84,10 @@ class Expel(Message):
     code: str
 
 
+class Erase(Message):
+    nick: str
+
+
 class Clear(Message):
     """End the games that only these players are in."""
 

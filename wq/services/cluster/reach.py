@@ -42,6 +42,7 @@ class ClusterReach(Reach):
         self._bus.on(messages.Cede, self._cede)
         self._bus.on(messages.Statuses, lambda _, message: self._statuses_here(message.nicks))
         self._bus.on(messages.Expel, lambda _, message: players.expel(message.nick, message.code))
+        self._bus.on(messages.Erase, lambda _, message: self._erase_here(message.nick))
         self._bus.on(messages.Clear, lambda _, message: self._clear_here(message.members))
         self._bus.on(messages.Summon, self._summoned)
         players.on_departure.append(self._release)
@@ -63,6 +64,13 @@ class ClusterReach(Reach):
     def expel(self, nick: str, code: str) -> None:
         self._send_home([nick], lambda _: messages.Expel(nick, code))
         super().expel(nick, code)
+
+    async def erase(self, nick: str) -> None:
+        """At every node, since a match that the player has left still owes them a result."""
+        await self._node.started()
+        nodes = await self._node.look_around()
+        self._erase_here(nick)
+        await answers(self._bus.call(node, messages.Erase(nick), type(None)) for node in nodes)
 
     @asynccontextmanager
     async def claim(self, nick: str, takes_over: bool) -> AsyncIterator[None]:

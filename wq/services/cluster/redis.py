@@ -5,11 +5,13 @@ import socket
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import SplitResult, unquote, urlsplit
 
+import hiredis
 import txredisapi
 from twisted.internet.defer import Deferred
-from twisted.internet.endpoints import HostnameEndpoint, connectProtocol
+from twisted.internet.endpoints import HostnameEndpoint
+from twisted.internet.protocol import Factory
 
 from wq.domain.refusal import Refusal
 from wq.settings import BadSetting
@@ -29,7 +31,6 @@ class Redis:
 
     async def open(self) -> None:
         await self._connect(txredisapi.RedisProtocol)
-        await self.run("SELECT", self._url.path.strip("/") or "0")
 
     async def subscribe(self, channel: str, on_message: Callable[[bytes], None]) -> None:
         subscriber = await self._connect(txredisapi.SubscriberProtocol)
@@ -68,13 +69,14 @@ class Redis:
     async def _connect(self, protocol: Any) -> Any:
         connection = protocol(charset=None, convertNumbers=False)
         endpoint = HostnameEndpoint(self._reactor, self._url.hostname or "", self._url.port or DEFAULT_PORT)
-        await connectProtocol(endpoint, connection)
+        factory = Factory.forProtocol(lambda: connection)
+        factory.noisy = False
+        await endpoint.connect(factory)
         self._connections.append(connection)
         connection.transport.setTcpNoDelay(True)
         connection.whenDisconnected().addCallback(lambda _: self.close())
-        if self._url.password:
-            credentials = (unquote(each).encode() for each in (self._url.username, self._url.password) if each)
-            await connection.execute_command(b"AUTH", *credentials)
+        for command in _opening_commands(self._url):
+            await connection.execute_command(*command)
         return connection
 
 
@@ -90,11 +92,23 @@ def digest(script: str) -> str:
     return hashlib.sha1(script.encode()).hexdigest()
 
 
+def _opening_commands(url: SplitResult) -> list[Any]:
+    credentials = [unquote(each).encode() for each in (url.username, url.password) if each]
+    select = (b"SELECT", (url.path.strip("/") or "0").encode())
+    return [(b"AUTH", *credentials), select] if url.password else [select]
+
+
 def require_reachable(url: str) -> None:
-    """Blocks. A wrong address should stop the start, and not be tried again for ever."""
+    """Blocks. A wrong address or password should stop the start, and not be tried again for ever."""
     try:
         parts = urlsplit(url)
-        socket.create_connection((parts.hostname, parts.port or DEFAULT_PORT), timeout=5).close()
+        address = parts.hostname, parts.port or DEFAULT_PORT
+        with socket.create_connection(address, timeout=5) as connection, connection.makefile("rb") as replies:
+            for command in _opening_commands(parts):
+                connection.sendall(hiredis.pack_command(command))
+                if (reply := replies.readline(200)) != b"+OK\r\n":
+                    said = reply.decode(errors="replace").strip("-\r\n")
+                    raise BadSetting("WQ_REDIS_URL", f"{command[0].decode()} was refused: {said!r}")
     except (OSError, ValueError) as error:
         raise BadSetting(
             "WQ_REDIS_URL", f"cannot connect: {getattr(error, 'strerror', None) or 'check the address'}"

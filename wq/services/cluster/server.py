@@ -1,14 +1,19 @@
 """The server of one node among several."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from attrs import evolve
+from twisted.internet.task import deferLater
 
+from wq.domain.accounts import Account
+from wq.domain.refusal import Refusal
 from wq.services.challenges import Challenges
 from wq.services.cluster.away import Away
 from wq.services.cluster.challenges import ClusterChallenges
 from wq.services.cluster.guests import Guests
-from wq.services.cluster.node import Node
+from wq.services.cluster.node import RETRY_SECONDS, Node
 from wq.services.cluster.pushes import ClusterPushes
 from wq.services.cluster.reach import ClusterReach
 from wq.services.cluster.routing import ROOMS_A_NODE, Router
@@ -81,9 +86,20 @@ class ClusterServer(Server):
                 (self.matches.reconnect if self.players.is_online(nick) else self.matches.disconnect)(nick)
 
     async def _expel_unwelcome(self) -> None:
-        """News of a ban or a deletion does not reach a node that is cut off."""
-        nicks = list(self.players)
-        accounts = {account.nick: account for account in await self._store.accounts(nicks)}
-        for nick in nicks:
-            if nick not in accounts or accounts[nick].banned:
-                self.players.expel(nick, "banned" if nick in accounts else "account_deleted")
+        """News of a ban, a kick, a new password or a deletion does not reach a node that is cut off."""
+        before = self.players.tokens()
+        accounts = {account.nick: account for account in await self._accounts_of(list(before))}
+        for nick, digest in before.items() & self.players.tokens().items():
+            account = accounts.get(nick)
+            if account is None or account.banned:
+                self.players.expel(nick, "banned" if account else "account_deleted")
+            elif all(token.digest != digest for token in account.tokens):
+                self.players.expel(nick, "kicked")
+
+    async def _accounts_of(self, nicks: list[str]) -> Sequence[Account]:
+        """What cut this node off may have taken the database away too."""
+        while self._node.is_joined:
+            with suppress(Refusal):
+                return await self._store.accounts(nicks)
+            await deferLater(self._clock, RETRY_SECONDS)
+        raise Refusal(_CUT_OFF)
