@@ -63,6 +63,7 @@ class WordChain(SynchronousTestCase):
         anna = Terminal(self, "anna", port)
         anna.shows("At the table: anna.")
         bob = Terminal(self, "bob", port)
+        bob.shows("At the table: anna, bob.")
         anna.answers("At the table: anna, bob.", "")
         anna.shows("Your turn")
         anna.process.stdin.close()
