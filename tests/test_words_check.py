@@ -21,7 +21,7 @@ class WordsCheckTests(SynchronousTestCase):
         self.assertEqual(
             self.check("Francese;Italiano;Livello;Tema\nchien;cane/cagnolino;facile;Animali\nchat\n")[2:],
             [
-                "chien cane, cagnolino easy animals",
+                "chien cane | cagnolino easy animals",
                 "chat -",
                 "Words: 2. Without a translation: 1. Languages: fr to it.",
                 "Topics: animals",

@@ -20,7 +20,7 @@ def check(path: Path, shows_all: bool) -> None:
     summary = understood(entries)
     shown = entries if shows_all else sampled(entries)
     columns = 4 if any(entry.level or entry.topic for entry in entries) else 2
-    rows = [(each.word, ", ".join(each.translations) or "-", each.level or "", each.topic or "") for each in shown]
+    rows = [(each.word, " | ".join(each.translations) or "-", each.level or "", each.topic or "") for each in shown]
     print(*table(["Word", "Translations", "Level", "Topic"][:columns], [row[:columns] for row in rows]), sep="\n")
     if len(shown) < summary.words:
         print("(The first and the last. --all shows every word.)")

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from twisted.trial.unittest import SynchronousTestCase
 
-from wq.domain.judging import answer_key
+from wq.domain.judging import answer_key, typed_forms
 from wq.domain.words import Entry, WordList
 
 ENTRY = Entry("prova", ("forty-two", "ice cream", "o'clock", "café", "to run", "Monday", "the day after"))
@@ -80,3 +80,19 @@ class ReverseTests(SynchronousTestCase):
         self.assert_judged("amico/a", ["amico", "amica", "amico/a"], ["a"])
         self.assert_judged("il/la cantante", ["cantante", "il cantante"], ["il", "la"])
         self.assert_judged("auto / macchina", ["auto", "macchina"], ["auto macchina"])
+
+
+class ListedFormsTests(SynchronousTestCase):
+    def test_endings_and_synonyms_give_whole_words(self):
+        for listed, forms in {
+            "auto, macchina": ["auto", "macchina"],
+            "professore/ssa": ["professore", "professoressa"],
+            "studente/-essa": ["studente", "studentessa"],
+            "attore/trice": ["attore", "attrice"],
+            "stanco(a)": ["stanco", "stanca"],
+            "alto, -a": ["alto", "alta"],
+            "amica/che": ["amica", "amiche"],
+            "rete (f)": ["rete"],
+            "sì, grazie": ["sì, grazie"],
+        }.items():
+            self.assertEqual(typed_forms(listed, "it"), forms)

@@ -62,7 +62,7 @@ class SavedFileTests(ListCase):
             self.assertEqual(read_word_list(lines("• {word}→{english}").encode(encoding)), CLEAN)
 
     def test_typed_separators(self):
-        for separator in ("=", " = ", ": ", " - ", "- ", " – ", " -> ", " => ", "→", " | ", "\t\t", "     "):
+        for separator in ("=", " = ", ": ", " - ", "- ", " – ", " -> ", " => ", "→", " > ", " | ", "\t\t", "     "):
             rows = lines("{word}" + separator + "{english}")
             self.assert_all_give(CLEAN, rows, f"Italiano{separator}Inglese\n{rows}")
         self.assert_all_give(CLEAN, "città: city\nrete = net, network\nall'alba;at dawn")
@@ -72,6 +72,21 @@ class SavedFileTests(ListCase):
         self.assert_all_give(CLEAN, *map(lines, patterns), lines("{n};{word};{english}"))
         self.assert_all_give(CLEAN, "#;word;translation;notes\n" + lines("{n};{word};{english};hard to say"))
         self.assert_all_give(BARE, lines("{n}. {word}"), "N.,Parola,Livello\n" + lines("{n},{word},"))
+
+    def test_more_bullets(self):
+        self.assert_all_give(CLEAN, *(lines(bullet + "{word} = {english}") for bullet in ("\uf0b7\t", "a) ", "-")))
+
+    def test_a_slash_or_hyphen_parts_only_a_list_that_has_it_throughout(self):
+        self.assert_all_give(CLEAN, lines("{word} / {english}", " / "), lines("{word}-{english}", "/"))
+        self.assert_all_give([*BARE, Entry("week-end")], BARE_ROWS + "week-end\n")
+        self.assertEqual([entry.word for entry in read("e-mail,email\nweek-end,weekend")], ["e-mail", "week-end"])
+
+    def test_a_comma_before_a_typed_separator_belongs_to_the_word(self):
+        entries = [Entry("casa, abitazione", ("house", "home")), Entry("Sì, grazie", ("Yes, please",))]
+        for mark in ("=", "->", "-"):
+            text = f"casa, abitazione {mark} house, home\nSì, grazie {mark} Yes, please\n"
+            self.assert_all_give(entries, text)
+            self.assert_all_give([*CLEAN, *entries], lines("{word} = {english}") + text)
 
     def test_markdown(self):
         table = "| Italian | English |\n|---|---|\n" + lines("| **{word}** | {english} |")
@@ -108,11 +123,27 @@ class HeaderTests(ListCase):
             ("Francese;Italiano", ("fr", "it")),
             ("Italian word;German translation", ("it", "de")),
             ("latin;english", ("la", "en")),
-            ("Francese;Traduzione", ("it", "en")),
+            ("Francese;Traduzione", ("fr", "it")),
+            ("Parola;Francese", ("it", "fr")),
             ("Parola;Inglese;Es.", ("it", "en")),
         ]:
             self.assertEqual(read(f"{header}\nuno;due\n"), [Entry("uno", ("due",), languages=languages)])
         self.assert_all_give(CLEAN, "Italiano;Francese;Inglese\n" + lines("{word};mot;{english}"))
+
+    def test_one_named_language_fixes_its_own_column(self):
+        headers = ["Inglese;Traduzione", "Word;Traduzione italiana", "English;Meaning", "English word;Traduzione"]
+        self.assert_all_give(CLEAN, *(f"{header}\n" + lines("{english};{word}") for header in headers))
+        self.assert_all_give(CLEAN, "N.;Lingua italiana;Lingua inglese\n" + lines("{n};{word};{english}"))
+
+    def test_a_column_of_units_holds_topics(self):
+        entries = [Entry(entry.word, entry.translations, topic="unit-1") for entry in CLEAN]
+        for header in ("", "Argomento;Italiano;Inglese\n", "Unit;Italian;English\nUnit 1;;\n"):
+            self.assert_all_give(entries, header + lines("Unit 1;{word};{english}"))
+        self.assertEqual([entry.word for entry in read("Unit 1;cane;dog\n;gatto;cat")], ["cane", "gatto"])
+
+    def test_levels_by_number_or_by_the_european_framework(self):
+        entries = read("word,level\npane,A2\nremo,b1\nsole,C1\nluna,1\n")
+        self.assertEqual([entry.level for entry in entries], ["easy", "medium", "hard", "easy"])
 
     def test_a_header_in_the_middle_loses_no_word(self):
         header = "word,translation\n"
@@ -122,7 +153,14 @@ class HeaderTests(ListCase):
 
     def test_words_that_look_like_headings_are_kept(self):
         rows = ["parola,word", "parola", "italiano,Italian", "inglese,English", "tema,topic", "parola1,answer1"]
-        for row in [*rows, "questione,matter,question,topic", "tedesco,German", "latino,Latin"]:
+        for row in [
+            *rows,
+            "questione,matter,question,topic",
+            "tedesco,German",
+            "lezione,lesson",
+            "lingua,language",
+            "latino,Latin",
+        ]:
             self.assertEqual(read(f"{row}\n{ROWS}")[0].word, row.split(",")[0])
 
     def test_levels_and_topics_in_either_language(self):
@@ -177,6 +215,17 @@ class CellTests(ListCase):
         self.assert_all_give([*CLEAN, phrase], ROWS + '"sì, grazie","yes, please"')
         self.assert_all_give([*CLEAN, phrase], lines("{word};{english}") + "sì, grazie;yes, please")
 
+    def test_a_slash_inside_a_phrase_leaves_no_fragment(self):
+        for cell, translations in {
+            "to have/take a shower": ("to have a shower", "to take a shower"),
+            "turn/switch on, light": ("turn on", "switch on", "light"),
+            "to look after sb/sth": ("to look after", "to look after sb", "to look after sth"),
+            "continue/go on": ("continue", "go on"),
+            "to do/to make": ("to do", "to make"),
+        }.items():
+            self.assert_all_give([Entry("fare", translations)], f"fare;{cell}")
+        self.assert_all_give([Entry("No grazie", ("No, thank you",))], "No grazie;No, thank you")
+
     def test_notes_in_brackets_need_not_be_typed(self):
         self.assertEqual(
             read("rete (f., pl. reti) = net (fishing, tennis), network [IT]\ncolore = colo(u)r\ndire = (to) say"),
@@ -213,7 +262,7 @@ class RefusalTests(ListCase):
             (ROWS + "x" * 101, "row 4: a word can have at most 100"),
             (ROWS + "cane," + "x" * 101, "row 4: a translation can have at most 100"),
             (ROWS + "x" * 200_000, "row 4: the row is too long"),
-            ("word,level\ncane,A1\n", "row 2: the level must be easy, medium or hard, not 'A1'"),
+            ("word,level\ncane,Z9\n", "row 2: the level must be easy, medium or hard, not 'Z9'"),
             ("level,topic,translation\neasy,home,bed\n", "row 1: the header has no column called word"),
             ("Italiano,Inglese,,Italiano,Inglese\ncane,dog,,topo,mouse\n", "row 1: there are several columns of words"),
             ("1;cane\n2;gatto\n", "row 1: the first column holds numbers"),

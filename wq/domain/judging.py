@@ -21,6 +21,12 @@ _OPTIONAL_IN_FRONT = {
 # In "un po'" the apostrophe is the spelling, and the accent a mistake.
 _FINAL_ACCENT = re.compile(r"(?!(?<=\bp)ò)[àèéìíòóùú]\b")
 NOTE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_ENDING = re.compile(r"-\w+|\w|t?rice|e?ssa|[cg]h[ei]|[cg][ai]")
+_BRACKETED_ENDING = re.compile(r" ?\((-\w+|[aeio]|t?rice|e?ssa)\)")
+_SPOKEN = re.compile(
+    r"[?!]|\b(?:sì|no|grazie|favore|piacere|prego|scus[ai]|ciao|salve|buon\w+|ecco|allora|bene|oui|non|merci|ja|nein)\b",
+    re.IGNORECASE,
+)
 
 
 def answer_key(text: str, language: str = "en") -> str:
@@ -48,11 +54,26 @@ def same_in_italian(key: str, other: str) -> bool:
     )
 
 
+def is_one_phrase(text: str) -> bool:
+    """Whether its commas belong to it, as in `sì, grazie`, and do not part synonyms, as in `auto, macchina`."""
+    return "," in text and (bool(_SPOKEN.search(text)) or any(len(part.split()) > 2 for part in text.split(",")))
+
+
 def typed_forms(word: str, language: str) -> list[str]:
-    """What a player may type for a word that is listed as `rete (f.)`, `amico/a` or `il/la cantante`."""
-    first, *others = (" ".join(part.split()) for part in re.split("[/;]", NOTE.sub("", word)))
-    forms = [first, *(first[:-1] + part[-1] if len(part.lstrip("-")) == 1 else part for part in others)]
+    """What may be typed for a word listed as `rete (f.)`, `amico/a`, `auto, macchina` or `il/la cantante`."""
+    word = NOTE.sub("", _BRACKETED_ENDING.sub(r"/\1", word))
+    first, *others = (" ".join(part.split()) for part in re.split("[/;]" if is_one_phrase(word) else "[/;,]", word))
+    forms = [first, *(_with_ending(first, part.lstrip("-")) if _ENDING.fullmatch(part) else part for part in others)]
     return [form for form in forms if form and (not others or answer_key(f"{form} x", language) != "x")]
+
+
+def _with_ending(word: str, ending: str) -> str:
+    if ending.endswith("rice"):
+        return word.removesuffix("ore") + "rice"
+    if ending.endswith("ssa"):
+        return word[:-1] + "essa"
+    stem = word[:-1]
+    return stem + (ending[1:] if len(ending) > 1 and stem.endswith(ending[0]) else ending)
 
 
 def _unaccented(word: str) -> str:

@@ -6,7 +6,7 @@ from attrs import frozen
 
 from wq.domain.words import ITALIAN_ENGLISH, Languages
 from wq.services.wordlists.rows import Row, margin, split_typed
-from wq.services.wordlists.titles import is_translated, without_titles
+from wq.services.wordlists.titles import has_column_of_parts, is_translated, without_titles
 
 _ROWS_ABOVE_HEADER = 20
 _LANGUAGES = {
@@ -29,11 +29,11 @@ _HEADINGS = {
         "definizione back retro answer answers risposta risposte synonym synonyms sinonimo sinonimi alternative "
         "alternatives",
         "level": "level livello difficulty difficoltà",
-        "topic": "topic argomento tema category categoria",
+        "topic": "topic argomento tema category categoria unit unità lesson lezione chapter capitolo",
     }.items()
     for heading in headings.split()
 }
-_FILLERS = {"in", "s", "other", "altre", "altri"}
+_FILLERS = {"in", "s", "other", "altre", "altri", "lingua", "language"}
 # No Italian word is spelled like these, so they start a header even in lower case and on their own.
 _ENGLISH_WORD_HEADINGS = {"word", "words", "italian"}
 
@@ -58,7 +58,9 @@ def lay_out(rows: list[Row]) -> tuple[Columns, list[Row]]:
             above = top[:position] if all(map(_is_plainly_a_word, top[:position])) else []
             below = (_split(other) if len(other.cells) == 1 else other for other in rows[position + 1 :])
             body = [*above, *(other for other in below if other.cells != row.cells)]
-            return columns, without_titles(body, is_top_of_file=False)
+            return columns, without_titles(body, is_top_of_file=False, word=columns.word)
+    if has_column_of_parts(rows):
+        return Columns(word=1, topic=0), without_titles(rows, is_top_of_file=True, word=1)
     rows = without_titles(list(map(_split, rows)), is_top_of_file=True)
     if rows and _is_vague_header(rows):
         del rows[0]
@@ -83,7 +85,12 @@ def _terms(cell: str) -> list[str]:
 def _languages(row: Row) -> Languages:
     """Italian and English can stand in either order. Of any other pair, the first is that of the words."""
     named = list(dict.fromkeys(_LANGUAGES[term] for cell in row.cells for term in _terms(cell) if term in _LANGUAGES))
-    return ITALIAN_ENGLISH if len(named) < 2 or set(named) >= set(ITALIAN_ENGLISH) else (named[0], named[1])
+    if set(named) <= set(ITALIAN_ENGLISH) or set(named) >= set(ITALIAN_ENGLISH):
+        return ITALIAN_ENGLISH
+    if len(named) > 1:
+        return named[0], named[1]
+    words_are_unnamed = any(_role(cell, ITALIAN_ENGLISH) == "word" for cell in row.cells)
+    return ("it", named[0]) if words_are_unnamed else (named[0], "it")
 
 
 def _role(cell: str, languages: Languages) -> str | None:
@@ -96,10 +103,22 @@ def _role(cell: str, languages: Languages) -> str | None:
     return role if role == "translation" or not re.search(r"\d", cell) else None
 
 
+def _roles(row: Row, languages: Languages) -> list[str | None]:
+    """Beside a named language, a heading such as "translation" stands for the other language."""
+    roles = [_role(cell, languages) for cell in row.cells]
+    for role, other in (("word", "translation"), ("translation", "word")):
+        alike = [index for index, each in enumerate(roles) if each == role]
+        unnamed = [index for index in alike if _LANGUAGES.keys().isdisjoint(_terms(row.cells[index]))]
+        if other not in roles and 0 < len(unnamed) < len(alike):
+            roles[unnamed[0]] = other
+            break
+    return roles
+
+
 def _header(row: Row) -> Columns | None:
     """Many headings are also words: `parola,word` and `domanda,question,query` are entries."""
     languages = _languages(row)
-    roles = [_role(cell, languages) for cell in row.cells]
+    roles = _roles(row, languages)
     words, translations = roles.count("word"), roles.count("translation")
     if words > 1 and translations > 1:
         raise row.problem("several_lists")

@@ -6,9 +6,10 @@ from functools import lru_cache
 from typing import get_args
 
 from wq.catalogue import english_term
-from wq.domain.judging import NOTE, answer_key
+from wq.domain.judging import answer_key
 from wq.domain.terms import Level
 from wq.domain.words import Entry
+from wq.services.wordlists.alternatives import alternatives
 from wq.services.wordlists.layout import Columns, lay_out
 from wq.services.wordlists.rows import Row, UnreadableList, text_rows
 from wq.services.wordlists.sheets import UNCOMPUTED, is_workbook, sheet_rows
@@ -17,10 +18,11 @@ MOST_WORDS = 50_000
 LARGEST_FILE = 5 * 2**20
 LONGEST_TEXT = 100
 
-_LEVELS: dict[str, Level] = {level: level for level in get_args(Level)}
-_ALTERNATIVES = re.compile(r"[,;/|\t\n]")
-_ALTERNATIVES_OF_PHRASE = re.compile(r"[;/|\t\n]")
-_OPTIONAL_LETTERS = re.compile(r"(?<=\w)\((\w{1,3})\)")
+_LEVELS: dict[str, Level] = {
+    name: level
+    for level, others in zip(get_args(Level), ("1 a1 a2", "2 b1 b2", "3 c1 c2"), strict=True)
+    for name in (level, *others.split())
+}
 _PLAIN = re.compile(r"[a-zA-Zàèéìòù ,'\n]*")
 # Control characters, rich text and other code, undecodable bytes, and a spreadsheet's #N/A and dates.
 _FOREIGN = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f{}\\\ufffd]|(?P<error>#[A-Z]\S*)|(?P<date>\d{4}-\d\d-\d\d)")
@@ -74,15 +76,11 @@ def _word(row: Row, cell: str) -> str:
 
 
 def _translations(row: Row, word: str, text: str) -> tuple[str, ...]:
-    """Nobody types a note, so `net (for fishing)` is `net`. Mere punctuation stands for no translation."""
+    """Mere punctuation stands for no translation."""
     if not text:
         return ()
     text = _visible(row, text)
-    if "(" in text or "[" in text:
-        text = NOTE.sub("", text + "\n" + _OPTIONAL_LETTERS.sub(r"\1", text))
-    has_own_comma = "," in word and "," in NOTE.sub("", word)
-    alternatives = (_ALTERNATIVES_OF_PHRASE if has_own_comma else _ALTERNATIVES).split(text)
-    found = [" ".join(part.split()) for part in alternatives]
+    found = alternatives(word, text)
     if len(text) > LONGEST_TEXT and max(map(len, found)) > LONGEST_TEXT:
         raise row.problem("long_translation", most=LONGEST_TEXT)
     return tuple(dict.fromkeys([part for part in found if answer_key(part.strip(" -–—?.…_*"))]))

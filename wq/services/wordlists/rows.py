@@ -16,13 +16,16 @@ from wq.domain.judging import NOTE
 from wq.domain.terms import Language
 
 # The lookahead only saves time.
-SEPARATOR = re.compile(r"(?![^\W_])(?:=>|--?>|[\t;,=|→]|:(?!\d)|(?<= )[-–—]|[-–—](?= )|(?<=\w)   +(?=\w))")
+SEPARATOR = re.compile(r"(?![^\W_])(?:=>|--?>|[\t;,=|→]|:(?!\d)|(?<= )[-–—>]|[-–—](?= )|(?<=\w)   +(?=\w))")
 COMMENT = re.compile(r'#(?![,;\t]\S|N/[AD]|[A-Z/0]+[!?])|"# |"?sep=|```')
 """Neither the heading of a column of numbers nor a spreadsheet's error is one."""
-BULLET = re.compile(r"^ *(?:[-–*•·] +|[•·]\t?|\d+[.)](?:\s+|(?=[^\W\d])))")
+BULLET = re.compile(r"^ *(?:[-–*•·] +|[•·▪◦\uf0a7\uf0b7]\s?|-(?=[^\W\d])|[a-z]\) +|\d+[.)](?:\s+|(?=[^\W\d])))")
+_COMMAS_BEFORE_SEPARATOR = re.compile(r"(?:[^,;\t|=→]*, )+(?=[^,;\t|]*?(?:=|->|→| [-–—] ))")
+"""In `casa, abitazione = house` the comma is part of the word."""
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SAMPLED_LINES = 500
+_LONGEST_WORD_WITH_COMMAS = 120
 _END = "\0"
 _ANKI_COLUMN = re.compile(r"^#(?:guid|notetype|deck|tags) column:(\d{1,3})", re.MULTILINE)
 _LINE_TAG = re.compile(r"</?(?:br|div|li|p)\b[^<>]*>", re.IGNORECASE)
@@ -65,6 +68,7 @@ def text_rows(data: bytes) -> list[Row]:
         raise UnreadableList("not_text")
     # Comments become empty lines, which keeps the row numbers.
     lines = ["\n" if COMMENT.match(line) else BULLET.sub("", line) for line in io.StringIO(text, newline=None)]
+    lines = _parted_by_last_resort(lines)
     ankis_own = {int(column) - 1 for column in _ANKI_COLUMN.findall(text)}
     has_markup = _TAG.search(text) or _ENTITY.search(text)
     rows = []
@@ -105,9 +109,25 @@ def _has_swallowed_rows(cells: list[str]) -> bool:
 
 def _delimiter(lines: list[str]) -> str:
     """The separator that most often comes first, since later ones may be between translations."""
-    firsts = (SEPARATOR.search(_NOT_STRUCTURE.sub("", line)) for line in lines[:_SAMPLED_LINES])
+    bare_lines = (_NOT_STRUCTURE.sub("", line) for line in lines[:_SAMPLED_LINES])
+    firsts = (SEPARATOR.search(line, _end_of_own_commas(line)) for line in bare_lines)
     commonest = Counter(first[0] for first in firsts if first).most_common(1)
     return commonest[0][0] if commonest and commonest[0][0] in ",;|" else "\t"
+
+
+def _end_of_own_commas(text: str) -> int:
+    commas = _COMMAS_BEFORE_SEPARATOR.match(text, 0, _LONGEST_WORD_WITH_COMMAS) if ", " in text else None
+    return commas.end() if commas else 0
+
+
+def _parted_by_last_resort(lines: list[str]) -> list[str]:
+    """A slash or a bare hyphen is usually part of a word. It parts only a list with no other in most rows."""
+    sample = [line for line in lines[:_SAMPLED_LINES] if line.strip()]
+    for mark in (" / ", "-"):
+        parted = sum(not SEPARATOR.search(line) for line in sample if mark in line)
+        if parted > 1 and 3 * parted >= 2 * len(sample):
+            return [line.replace(mark, "\t", 1) for line in lines]
+    return lines
 
 
 def without_markup(cell: str) -> str:
@@ -122,7 +142,7 @@ def split_typed(cells: list[str]) -> list[str]:
         return cells
     masked = NOTE.sub(lambda note: "_" * len(note[0]), first) if "(" in first or "[" in first else first
     parts, separator, position = [], None, 0
-    for mark in SEPARATOR.finditer(masked):
+    for mark in SEPARATOR.finditer(masked, _end_of_own_commas(masked)):
         # A comma that did not end the cell is text if other cells follow: `sì, grazie;yes please`.
         if separator in (None, mark[0]) and (mark[0] != "," or len(cells) == 1):
             parts.append(first[position : mark.start()])

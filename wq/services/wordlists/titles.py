@@ -41,8 +41,20 @@ def is_translated(row: Row) -> bool:
     return sum(bool(cell.strip()) for cell in row.cells) > 1
 
 
-def without_titles(rows: list[Row], *, is_top_of_file: bool) -> list[Row]:
-    rows = [row for row in rows if not _NUMBERED_PART.match(_text(row))]
+def has_column_of_parts(rows: list[Row]) -> bool:
+    """Whether rows such as `Unit 1;cane;dog` are words under a label, and no headings."""
+    firsts = [first for row in rows[:_SAMPLED_ROWS] if is_translated(row) and (first := row.cells[0].strip())]
+    labels = [
+        row.cells[0].strip()
+        for row in rows[:_SAMPLED_ROWS]
+        if _NUMBERED_PART.match(row.cells[0]) and sum(bool(cell.strip()) for cell in row.cells) > 2
+    ]
+    return bool(labels) and (len(set(labels)) < len(labels) or labels == firsts)
+
+
+def without_titles(rows: list[Row], *, is_top_of_file: bool, word: int = 0) -> list[Row]:
+    """`word` is the column of the words, if it is known."""
+    rows = [row for row in rows if not _NUMBERED_PART.match("".join(row.cells[word : word + 1]).strip() or _text(row))]
     if is_top_of_file:
         rows = rows[_title_block(rows) :]
     style = _Style.of(rows[1:_SAMPLED_ROWS])

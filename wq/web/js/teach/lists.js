@@ -46,7 +46,7 @@ function uploader(onSaved) {
     }
     fill(element, figures([t("label.words"), words], [t("list_bare"), bare]),
       topics.length > 0 && h("p.soft", `${t("label.topic")}: ${topics.join(", ")}`),
-      table([t("label.word"), t("label.answers")], sample.map(([word, all]) => [h("b", word), all.join(", ") || "—"])),
+      table([t("label.word"), t("label.answers")], sample.map(([word, all]) => [h("b", word), all.join(" | ") || "—"])),
       form(save, field(t("list_name"), "name", { value, maxlength: 40, pattern: ".*\\S.*" }),
         h(".inline", languageMenu(t("list_from"), "from", from), languageMenu(t("list_to"), "to", to)),
         h("small", t("list_replaces")), h(".row", submitButton(t("list_save")), button(t("cancel"), choose))));
