@@ -73,7 +73,12 @@ class DictionaryTests(SynchronousTestCase):
     def test_obvious_senses_and_false_friends(self):
         best = {"bottiglia": "bottle", "quarantadue": "forty-two", "rete": "net", "piazza": "square", "libro": "book"}
         self.assertEqual({word: ENTRIES[word].translations[0] for word in best}, best)
-        for word, answer in [("azienda", "company"), ("piano", "slowly"), ("cellulare", "cell phone"), ("ciao", "bye")]:
+        for word, answer in [
+            ("azienda", "company"),
+            ("tempo", "weather"),
+            ("cellulare", "cell phone"),
+            ("ciao", "bye"),
+        ]:
             self.assertTrue(ENTRIES[word].accepts(answer), word)
         for word, answer in [
             ("libreria", "library"),
