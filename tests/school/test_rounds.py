@@ -114,7 +114,7 @@ class Playing(ClassCase):
         self.world.wait(61)
         self.assertEqual(self.anna.error("answer", text="late"), "not_playing")
         done = {line["nick"]: line["done"] for line in self.prof.events("round_board")[-1]["pupils"]}
-        self.assertEqual(done, {"anna": True, "bob": False})
+        self.assertEqual(done, {"anna": False, "bob": False}, "the projector must not show who has more time")
         self.world.wait(28)
         self.assertTrue(self.bob.answer(True)["correct"])
         self.assertEqual(self.anna.events("duel_ended"), [])

@@ -25,6 +25,19 @@ class StrangerTests(SynchronousTestCase):
         self.world.clock.advance(REMATCH_SECONDS)
         self.assertEqual(self.anna.error("rematch"), "not_friends")
 
+    def test_a_rematch_can_have_a_rematch(self):
+        self.play()
+        self.anna.ok("rematch"), self.bob.ok("rematch")
+        self.anna.answer(True, True, True), self.bob.answer(False, False, False)
+        self.assertEqual(self.bob.ok("rematch")["nick"], "anna")
+
+    def test_a_rematch_does_not_get_round_an_ended_friendship(self):
+        self.anna.ok("add_friend", nick="bob")
+        self.world.duel(self.bob, self.anna)
+        self.anna.answer(True, True, True), self.bob.answer(False, False, False)
+        self.bob.ok("remove_friend", nick="anna")
+        self.assertEqual(self.anna.error("rematch"), "not_friends")
+
     def test_a_block_ends_rematches(self):
         self.play()
         self.bob.ok("block", nick="anna")

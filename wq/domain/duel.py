@@ -62,6 +62,7 @@ class Duel(Game):
     """
 
     name = "duel"
+    is_open = False
 
     def __init__(self, id: str, rules: DuelRules, first: str, second: str, selection: Selection) -> None:
         self.players = (first, second)
@@ -115,10 +116,10 @@ class Duel(Game):
             seat.ends = now
         self._reconsider(now)
 
-    def standing(self, nick: str, now: float) -> tuple[int, int, bool]:
-        """Words answered, points, and whether the player is through."""
+    def standing(self, nick: str) -> tuple[int, int, bool]:
+        """Words answered, points, and whether that is all or they gave up. A time-out would show who has longer."""
         seat = self._seats[nick]
-        return len(seat.marks), seat.points, seat.done or now >= seat.ends
+        return len(seat.marks), seat.points, seat.has_left or len(seat.marks) == len(self._entries)
 
     def announce(self, now: float) -> Mail:
         outcome = self._outcome
@@ -213,6 +214,7 @@ class Duel(Game):
             [self._sheet(first, first is winner), self._sheet(second, second is winner)],
             winner.nick if winner else None,
             self._bot,
+            self.is_open,
         )
 
     def _sheet(self, seat: _Seat, won: bool) -> DuelSheet:

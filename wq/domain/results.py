@@ -154,6 +154,8 @@ class DuelResult(Result):
     sheets: list[DuelSheet]
     winner: str | None
     bot: Strength | None = None
+    is_open: bool = False
+    """Whether it took no friendship to meet, so that a rematch takes none either."""
 
     def nicks(self) -> list[str]:
         return [sheet.tally.nick for sheet in self.sheets if sheet.tally.nick not in (BOT, ERASED)]

@@ -27,7 +27,7 @@ from wq.services.timeouts import Timeout
 
 MOST_SENT = 10
 REMATCH_SECONDS = 120
-"""How long after a duel two who are not friends can ask each other for another."""
+"""How long after a quick match two who are not friends can ask each other for another."""
 
 _BOT_FOR: dict[Level | None, Strength] = {"easy": "weak", "medium": "average", "hard": "strong", None: "average"}
 
@@ -42,6 +42,7 @@ class Pending:
     selection: Selection
     source: Source | None
     expires: float
+    is_open: bool = False
     timeout: Timeout = field(init=False)
 
     def event(self, seconds: float) -> Challenged:
@@ -87,7 +88,7 @@ class Challenges:
             if not isinstance(accepting := self._accept(session, offered[0]), About):
                 await accepting
             return ChallengeMade(offered[0].id, opponent, 0, accepted=True)
-        just_met = self._clock.seconds() < last.ended + REMATCH_SECONDS
+        just_met = last.is_open and self._clock.seconds() < last.ended + REMATCH_SECONDS
         return await self._challenge(session, opponent, last.selection, last.bot or "average", just_met)
 
     @handles(Accept)
@@ -124,7 +125,9 @@ class Challenges:
         if not session.nick:
             raise Refusal("not_logged_in")
         if friend != BOT:
-            return ChallengeMade((await self._issue(own.nick, friend, source)).id, friend, self._seconds)
+            pending = await self._issue(own.nick, friend, source)
+            pending.is_open = just_met
+            return ChallengeMade(pending.id, friend, self._seconds)
         self._duels.start_with_bot(own.nick, source, strength)
         return ChallengeMade(self._new_id(), BOT, 0, accepted=True)
 
@@ -167,6 +170,7 @@ class Challenges:
             pending.challenger,
             pending.challenged,
             pending.source,
+            pending.is_open,
             on_failure=lambda: self._tell_both(pending, "cancelled"),
         )
         return About(pending.challenger)

@@ -32,8 +32,12 @@ class Duels:
     async def source(self, account: Account, wanted: Selection) -> Source:
         return await self._library.source(account, wanted, self._rules.words)
 
-    def start(self, first: str, second: str, source: Source, on_failure: Callable[[], None] | None = None) -> None:
-        self._open(Duel(new_id(), self._rules, first, second, source.selection), source, on_failure)
+    def start(
+        self, first: str, second: str, source: Source, is_open: bool, on_failure: Callable[[], None] | None = None
+    ) -> None:
+        duel = Duel(new_id(), self._rules, first, second, source.selection)
+        duel.is_open = is_open
+        self._open(duel, source, on_failure)
 
     def start_with_bot(self, nick: str, source: Source, strength: Strength) -> None:
         self._open(BotDuel(new_id(), self._rules, nick, source.selection, strength, self._random), source, None)

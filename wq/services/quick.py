@@ -40,7 +40,7 @@ class QuickMatches:
         for other in others:
             is_waiting = other.nick != nick and self._waiting.get(other.nick) == source.selection
             if is_waiting and may_meet(account, other) and not is_blocked(account, other):
-                self._duels.start(other.nick, nick, source)
+                self._duels.start(other.nick, nick, source, is_open=True)
                 return Queued(0)
         waiting = Waiting(
             nick, self._clock.seconds() + PATIENCE_SECONDS, lambda: self._duels.start_with_bot(nick, source, "average")

@@ -52,20 +52,18 @@ class ClassRound(Game):
         self._duel_of = {nick: duel for duel in self._duels for nick in duel.players}
         self._entries: Sequence[Entry] = ()
         self._ends = self._board_due = math.inf
-        self._times_up: set[float] = set()
         self._outcome: RoundResult | None = None
 
     def start(self, entries: Sequence[Entry], now: float) -> Mail:
         self._entries = entries
-        self._times_up = {now + self._rules.seconds_for(nick) for nick in self._duel_of}
-        self._ends, self._board_due = max(self._times_up), now
+        self._ends, self._board_due = now + max(map(self._rules.seconds_for, self._duel_of)), now
         return [*(each for duel in self._duels for each in duel.start(entries, now)), *self._look_round(now)]
 
     def play(self, nick: str, move: Move[Reply], now: float) -> tuple[Reply, Mail]:
         if nick == self._teacher:
             return OK, self._call_time(move, now)
         duel = self._duel_of[nick]
-        if not duel.holds(nick) or duel.standing(nick, now)[0] == len(self._entries):
+        if duel.standing(nick)[2]:
             raise Refusal("not_playing", "waiting")
         reply, mail = duel.play(nick, move, now)
         return reply, self._changed(mail, now)
@@ -107,7 +105,7 @@ class ClassRound(Game):
             return duel.reconnect(nick, now)
         # Whoever gave up still waits for the end, like one who has no words left.
         opponent = next((each for each in duel.players if each != nick), BOT)
-        points, language = duel.standing(nick, now)[1], self._entries[0].languages[1]
+        points, language = duel.standing(nick)[1], self._entries[0].languages[1]
         return [
             (nick, DuelStarted(opponent, len(self._entries), self._seconds_left(now), None, None, points, language))
         ]
@@ -132,17 +130,16 @@ class ClassRound(Game):
         if len(results) == len(self._duels):
             self._finish(results, now)
         elif now < self._board_due:
-            self.deadline = self._next_deadline(now)
+            self.deadline = self._next_deadline()
             return ()
         else:
             self._board_due = math.inf
-            self.deadline = self._next_deadline(now)
+            self.deadline = self._next_deadline()
         return [(self._teacher, self._board(now))] if self._teacher in self.players else ()
 
-    def _next_deadline(self, now: float) -> float:
-        """A pupil's time can run out before their duel's, which the board should show."""
+    def _next_deadline(self) -> float:
         of_duels = (duel.deadline for duel in self._duels if duel.deadline is not None)
-        return min([self._board_due, *of_duels, *(at for at in self._times_up if at > now)])
+        return min([self._board_due, *of_duels])
 
     def _finish(self, results: list[DuelResult], now: float) -> None:
         rules, languages = self._rules, self._entries[0].languages
@@ -156,6 +153,6 @@ class ClassRound(Game):
         return round(max(0.0, self._ends - now), 1)
 
     def _board(self, now: float) -> RoundBoard:
-        lines = [BoardLine(nick, *duel.standing(nick, now)) for nick, duel in self._duel_of.items()]
+        lines = [BoardLine(nick, *duel.standing(nick)) for nick, duel in self._duel_of.items()]
         lines.sort(key=lambda line: (-line.points, -line.answered))
         return RoundBoard(self._classroom, len(self._entries), self._seconds_left(now), lines)
