@@ -160,6 +160,8 @@ class Names(SynchronousTestCase):
     def test_a_line_break_keeps_commas_from_separating(self):
         self.assertEqual(names_in("Rossi, Maria\n"), ["Rossi, Maria"])
         self.assertEqual(names_in("Rossi, Maria"), ["Rossi", "Maria"])
+        register = "Cognome\tNome\tData di nascita\nNeri\tPaolo\t12/03/2013\nRe;Ugo;ugo@school.example\n"
+        self.assertEqual(names_in(register), ["Neri Paolo", "Re;Ugo"])
 
     @given(st.text(max_size=40))
     def test_any_name_gives_valid_nicks_or_a_refusal(self, name):
@@ -188,6 +190,7 @@ class RegistrationByCode(ClassCase):
 
     def test_text_takes_the_code_before_or_after_the_password_or_with_none(self):
         code = f"code={self.prof.code}"
+        self.assertIn("[PASSWORD] [code=CODE]", self.world.text().say("help register"))
         self.assertIn("register NICK code=CODE", self.world.text().say("register carla two words"))
         for nick, lines in {
             "carla": [f"two words {code}"],
@@ -203,3 +206,22 @@ class RegistrationByCode(ClassCase):
         self.open_school(registration="closed")
         refusal = self.world.json().error("register", nick="carla", password="secret", code=self.prof.code)
         self.assertEqual((refusal, self.anna.nick), ("registration_closed", "anna"))
+
+
+class TypingRooms(ClassCase):
+    def test_a_teacher_s_pupils_and_strangers_neither_see_nor_enter_each_other_s_rooms(self):
+        stranger = self.world.player("zoe")
+        for host, other in [(self.anna, stranger), (stranger, self.anna)]:
+            room = host.ok("typing", mode="coop")["room"]
+            self.assertEqual((other.ok("rooms")["rooms"], other.error("typing", room=room)), ([], "no_room"))
+            host.ok("leave")
+        self.bob.ok("typing", room=self.anna.ok("typing", mode="coop")["room"])
+
+    def test_a_class_s_list_cannot_be_chosen_with_a_stranger_in_the_room(self):
+        self.world.upload(self.prof, "unit", b"gatto,cat")
+        carla, stranger = self.world.player("carla"), self.world.player("zoe")
+        carla.ok("join_class", code=self.prof.code)
+        stranger.ok("typing", room=carla.ok("typing", mode="coop")["room"])
+        self.assertEqual(carla.error("setup", list="unit"), "not_classmates")
+        stranger.ok("leave")
+        carla.ok("setup", list="unit")

@@ -15,7 +15,14 @@ class OwnLists(ClassCase):
 
     def test_pupils_find_and_play_their_teacher_s_list(self):
         self.world.upload(self.prof, "Unit 1", as_text(ANIMALS))
-        summary = {"id": "prof/Unit-1", "name": "Unit-1", "languages": ["it", "en"], "words": 3}
+        summary = {
+            "id": "prof/Unit-1",
+            "name": "Unit-1",
+            "languages": ["it", "en"],
+            "words": 3,
+            "levels": [],
+            "topics": [],
+        }
         self.assertEqual(self.anna.ok("lists")["lists"], [summary])
         self.assertEqual(self.play(ANIMALS, list="unit 1"), dict.fromkeys(ANIMALS, True))
 

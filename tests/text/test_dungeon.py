@@ -79,6 +79,7 @@ class DialogueTests(SynchronousTestCase):
         self.reach("You won!")
         self.assertIn("no command", self.anna.say("yse"))
         self.assertIn("not playing", self.anna.say("1"))
+        self.assertEqual(self.anna.say("ping"), "pong\n")
         self.assertTrue(self.anna.say("yes").endswith(MENU))
 
     def test_a_loser_is_not_asked_and_stays_connected(self):

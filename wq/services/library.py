@@ -79,6 +79,8 @@ class Library:
         words = await (self._shelf.own(list_id, *lists[list_id]) if list_id else self._dictionary_of(account))
         selection = Selection(wanted.level, english_term(topic) if topic else None, list_id, wanted.reverse)
         if selection.topic and not words.select(Selection(topic=selection.topic)):
+            if selection.topic in get_args(Level) and selection.level:
+                raise Refusal("bad_request", "levels")
             names = [own.name for own, _ in lists.values()]
             choices = [*get_args(Level), *words.topics[:_MOST_TOPICS_SUGGESTED], *names]
             raise Refusal("unknown_topic", typed=topic, choices=choices)

@@ -5,11 +5,13 @@ from heapq import nsmallest
 from random import Random
 from weakref import WeakKeyDictionary
 
+from attrs import evolve
+
 from wq.catalogue import english_term
 from wq.domain.accounts import Account
 from wq.domain.refusal import Refusal, require_within
 from wq.domain.replies import OK, About, Reply
-from wq.domain.school.pupils import list_owners, may_use_list
+from wq.domain.school.pupils import list_owners, may_meet, may_use_list
 from wq.domain.terms import Language
 from wq.domain.typechallenge.messages import (
     InRoom,
@@ -47,6 +49,9 @@ class TypingRooms:
         self._library = library
         self.first_number = 0
         self._rooms: dict[int, tuple[Match, Room]] = {}
+        self._accounts: dict[str, Account] = {}
+        """Of those who are in a room, as they were when they came in."""
+        matches.on_unseated.append(lambda nick: self._accounts.pop(nick, None))
 
     @handles(Typing)
     async def enter(self, session: Session, command: Typing) -> InRoom:
@@ -62,24 +67,25 @@ class TypingRooms:
             raise Refusal("no_room")
         if nick in room.players:
             self._matches.advance(match, lambda now: room.reconnect(nick, now))
-        elif not may_use_list(list_owners(account), room.settings.selection.list):
+        elif not self._is_open_to(room, account):
             raise Refusal("no_room", "of_class")
         else:
             room.require_space()
             self._matches.admit(match, nick, lambda now: room.join(nick, account.totals, now))
+            self._accounts[nick] = account
         return InRoom(room.number)
 
     @handles(Rooms)
     async def listing(self, session: Session, command: Rooms) -> RoomList:
-        return self.open_rooms(await self.list_owners(session))
+        return self.open_rooms(await self.seeker(session))
 
-    async def list_owners(self, session: Session) -> list[str]:
-        return list_owners(await own_account(self._store, session))
+    async def seeker(self, session: Session) -> Account:
+        """Without secrets, since it may go to another node."""
+        return evolve(await own_account(self._store, session), password_hash="", tokens=())
 
-    def open_rooms(self, owners: list[str]) -> RoomList:
-        """For a player who may use the lists of `owners`."""
+    def open_rooms(self, seeker: Account) -> RoomList:
         shared = (room for _, room in self._rooms.values() if room.settings.mode != "solo")
-        return most_inviting(room.summary() for room in shared if may_use_list(owners, room.settings.selection.list))
+        return most_inviting(room.summary() for room in shared if self._is_open_to(room, seeker))
 
     @handles(Invite)
     async def invite(self, session: Session, command: Invite) -> About:
@@ -109,8 +115,17 @@ class TypingRooms:
         goal = old.goal if command.goal is None else require_within("goal", command.goal, 10, 5000)
         settings = RoundSettings(command.mode or old.mode, command.language or old.language, source.selection, goal)
         match, room = self._room_of(account.nick)
+        for nick in room.players:
+            if not may_use_list(list_owners(self._accounts[nick]), source.selection.list) and nick != account.nick:
+                raise Refusal("not_classmates", "list", nick=nick)
         self._matches.advance(match, lambda now: room.configure(account.nick, settings, _pool(source, settings), now))
         return OK
+
+    def _is_open_to(self, room: Room, account: Account) -> bool:
+        """A class's words, and the accounts that its teacher made, stay among classmates."""
+        return may_use_list(list_owners(account), room.settings.selection.list) and all(
+            may_meet(account, self._accounts[nick]) or nick in account.friends for nick in room.players
+        )
 
     def _open(self, nick: str, command: Typing, source: Source) -> tuple[Match, Room]:
         self._matches.require_free(nick)

@@ -8,9 +8,9 @@ from wq.domain.dungeon.messages import Again, DungeonResumed, Scene
 from wq.domain.events import DuelEnded, DuelStarted, MatchAborted
 from wq.domain.practice.messages import PracticeEnded, PracticeStarted
 from wq.domain.refusal import Refusal
-from wq.domain.replies import Reply, Verdict
+from wq.domain.replies import Queued, Verdict
 from wq.domain.table import Row
-from wq.domain.typechallenge.messages import Type, TypingEnded, TypingMissed, TypingStarted
+from wq.domain.typechallenge.messages import InRoom, Type, TypingEnded, TypingMissed, TypingStarted
 from wq.text.parsing import Draft
 
 LATE_SECONDS = 3.0
@@ -28,7 +28,9 @@ class BareLines:
     def saw(self, message: object, now: float) -> None:
         match message:
             case DuelStarted() | PracticeStarted() | Verdict():
-                self._move, self._has_word = Answer.row, message.word is not None
+                self._move, self._has_word, self._was_asked_again = Answer.row, message.word is not None, False
+            case InRoom() | Queued():
+                self._was_asked_again = False
             case TypingStarted():
                 self._move, self._has_word = Type.row, True
             case DuelEnded() | PracticeEnded() | MatchAborted() | TypingEnded() | TypingMissed(lives=0) if self._move:
@@ -36,8 +38,6 @@ class BareLines:
                 self._move = None
             case Scene(outcome=outcome) | DungeonResumed(scene=Scene(outcome=outcome)):
                 self._was_asked_again, self._late_until = outcome in ("won", "drawn"), 0.0
-            case Reply():
-                self._was_asked_again = False
 
     def move(self, line: str, now: float) -> Draft | None:
         if self._move is not None:

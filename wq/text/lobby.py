@@ -50,7 +50,7 @@ def _menu(voice: Voice, message: Menu) -> Lines:
 def _one_command(voice: Voice, command: CommandHelp) -> Lines:
     row = BY_NAME[command.name]
     notes = [f"{command.summary}."]
-    for argument in filter(choices, row.arguments):
+    for argument in (each for each in row.arguments if each.listed and choices(each)):
         notes.append(f"{argument.name.upper()}: {', '.join(map(voice.term, choices(argument)))}")
     if any(argument.secret for argument in row.arguments):
         notes.append(voice.say("asks_password"))

@@ -81,7 +81,7 @@ def parse(line: str) -> Draft:
 
 
 def usage(row: Row) -> str:
-    return " ".join([row.name, *(_placeholder(argument) for argument in row.arguments if argument.listed)])
+    return " ".join([row.name, *(_placeholder(row, argument) for argument in row.arguments if argument.listed)])
 
 
 def choices(argument: Argument) -> tuple[str, ...]:
@@ -90,7 +90,9 @@ def choices(argument: Argument) -> tuple[str, ...]:
     return next((get_args(kind) for kind in kinds if get_origin(kind) is Literal), ())
 
 
-def _placeholder(argument: Argument) -> str:
+def _placeholder(row: Row, argument: Argument) -> str:
+    if not argument.required and any(each.phrase for each in row.arguments):  # Which would take a bare value in.
+        return f"[{argument.name}={argument.name.upper()}]"
     if argument.type is bool:
         return f"[{argument.name}]"
     return argument.name.upper() if argument.required and not argument.secret else f"[{argument.name.upper()}]"

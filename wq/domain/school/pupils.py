@@ -13,12 +13,24 @@ from wq.domain.school.desk import MOST_CLASSES_JOINED, MOST_PUPILS, teacher_of
 
 _CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"
 _CONSONANTS, _VOWELS = "bdgklmnprstvz", "aeiou"
+_PRIVATE = re.compile(r"\b\d{1,4}[./-]\d\d?[./-]\d{1,4}\b|(?<![^\s,;])[^\s,;@]+@[^\s,;]+")
+"""A register's birth dates and e-mail addresses must not end up in a nick."""
+
+_HEADINGS = {"nome", "cognome", "nominativo", "alunno", "alunni", "studente", "studenti", "name", "surname", "pupil"}
+_OTHER_HEADINGS = {"n", "e", "data", "di", "nascita", "email", "mail", "first", "last", "date", "of", "birth"}
 
 
 def names_in(text: str) -> list[str]:
     """A pasted column may have "Rossi, Maria" on a line, or the surname in a cell of its own."""
     names = text.splitlines() if "\n" in text or "\r" in text else re.split(r"[,;]", text)
-    return [" ".join(name.split()) for name in names if name.strip(" \t,;")]
+    names = [" ".join(_PRIVATE.sub(" ", name).split()).strip(" ,;") for name in names]
+    names = list(filter(None, names))
+    return names[1:] if len(names) > 1 and _is_header(names[0]) else names
+
+
+def _is_header(name: str) -> bool:
+    words = set(re.findall(r"[^\W_]+", name.casefold()))
+    return words <= _HEADINGS | _OTHER_HEADINGS and not words.isdisjoint(_HEADINGS)
 
 
 def nicks_for(name: str) -> Iterator[str]:

@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 from msgspec import Raw, Struct
 
+from wq.domain.accounts import Account
 from wq.domain.events import Event
 from wq.domain.terms import ChallengeEnding, Language
 from wq.domain.vocabulary import EVENTS
@@ -101,7 +102,7 @@ class Summon(Message):
 
 
 class ListRooms(Message):
-    list_owners: list[str]
+    seeker: Account
 
 
 class Offer(Message):

@@ -34,7 +34,7 @@ class Router:
     _local: Mapping[type, Handler]
 
     def handlers(self) -> dict[type, Handler]:
-        self._node.bus.on(ListRooms, lambda _, message: self._rooms.open_rooms(message.list_owners))
+        self._node.bus.on(ListRooms, lambda _, message: self._rooms.open_rooms(message.seeker))
         in_game = {
             kind: partial(self._at_venue, handler)
             for kind, handler in self._local.items()
@@ -54,10 +54,10 @@ class Router:
         raise Refusal("no_room")
 
     async def _all_rooms(self, session: Session, command: Rooms) -> RoomList:
-        owners = await self._rooms.list_owners(session)
-        calls = (self._node.bus.call(node, ListRooms(owners), RoomList) for node in await self._node.look_around())
+        seeker = await self._rooms.seeker(session)
+        calls = (self._node.bus.call(node, ListRooms(seeker), RoomList) for node in await self._node.look_around())
         return most_inviting(
-            room for listed in [self._rooms.open_rooms(owners), *await answers(calls)] for room in listed.rooms
+            room for listed in [self._rooms.open_rooms(seeker), *await answers(calls)] for room in listed.rooms
         )
 
     async def _quick(self, session: Session, command: Quick) -> Reply:
