@@ -64,6 +64,10 @@ class AccountTests(BrowserCase):
         }""")
         self.see_heading(page, "Ciao, anna!")
 
+    def test_the_sign_up_form_lets_in_whoever_has_that_account_already(self):
+        self.tcp_player("anna").ok("logout")
+        self.see_heading(self.player("anna"), "Ciao, anna!")
+
     def test_a_dead_token_leads_to_the_login_form(self):
         page = self.player("anna")
         page.evaluate("sessionStorage.token += 'x'")

@@ -18,12 +18,14 @@ class DungeonTests(BrowserCase):
 
     def test_games_are_played_with_the_number_keys_and_recorded(self):
         page = self.page
-        while page.get_by_role("heading", level=1).text_content() not in ENDINGS:
+        while (ending := page.get_by_role("heading", level=1).text_content()) not in ENDINGS:
             self.move("1")
-        press(page, "Play again")
+        for name in ("Home", "Enter the dungeon") if ending == "You lost" else ("Play again",):
+            press(page, name)
         self.see(page, "Your torch flickers")
         self.move("3")
         self.see_heading(page, "You lost")
+        self.expect(page.get_by_role("button", name="Play again")).to_have_count(0)
         press(page, "Home")
         follow(page, "History")
         self.expect(page.get_by_role("listitem")).to_have_count(2)

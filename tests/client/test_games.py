@@ -36,6 +36,17 @@ class DuelTests(SeatCase):
         self.anna.press("r")
         self.assertEqual(self.bob.event("challenged")["from"], "anna")
 
+    def test_a_narrow_review_cuts_no_word(self):
+        self.anna.enter(*["a very long answer that is wrong"] * 3)
+        self.bob.answer(False, False, False)
+        self.sees("quarantadue +a very.*… +forty-two", size=(16, 50))
+
+    def test_an_answer_typed_before_the_last_one_s_verdict_is_kept(self):
+        for key in ("x", "enter", *"second", "enter"):
+            self.anna.app.key(key)
+        self.anna.cable.pump()
+        self.sees("(?s)1/3.*second")
+
     def test_keys_meant_for_a_duel_that_ran_out_ask_for_no_rematch(self):
         self.anna.wait(60.1)
         self.anna.press("r")
@@ -183,7 +194,7 @@ class DungeonTests(SeatCase):
         super().setUp()
         self.anna.press("d")
 
-    def test_after_any_outcome_enter_starts_a_new_game(self):
+    def test_enter_plays_again_after_a_win_and_leads_home_after_a_loss(self):
         outcomes = set()
         while not {"You won!", "You lost."} <= outcomes:
             self.sees(r"(?s)You +█+ +\d+.*Monster +█+ +\d+.*Potion +█+ +\d+.*torch")
@@ -191,6 +202,9 @@ class DungeonTests(SeatCase):
                 self.anna.press("1")
             outcomes.add(found[0])
             self.anna.press("enter")
+            if found[0] == "You lost.":
+                self.sees("(?s)Friends.*dungeon +lost")
+                self.anna.press("d")
 
     def test_the_leave_command_leads_home(self):
         self.anna.enter("/leave")

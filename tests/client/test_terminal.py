@@ -1,5 +1,6 @@
 """The real `wq play`, through a pseudo-terminal."""
 
+import re
 import signal
 import subprocess
 
@@ -94,7 +95,7 @@ class GameTests(TerminalCase):
         terminal = await self.signed_up()
         terminal.type("d")
         await terminal.shows("(?s)You +█+.*Monster +█+.*torch")
-        while "play again" not in terminal.text:
+        while not re.search("You won|You lost|It is a draw", terminal.text):
             terminal.type("1")
             await pause(0.02)
         terminal.type(ESCAPE)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from wq.client.terminal.screens.dialogs import confirm
 from wq.client.terminal.screens.screen import Action, Screen
-from wq.domain.dungeon.messages import Again, Drink, EnterDungeon, Fight, Flee, Scene
+from wq.domain.dungeon.messages import Again, Drink, Fight, Flee, Scene
 
 if TYPE_CHECKING:
     from wq.client.terminal.app import App
@@ -28,12 +28,10 @@ class DungeonScreen(Screen):
                 Action("escape", "give_up", lambda: confirm(app, app.say("give_up"), app.leave_for_home)),
                 command,
             ]
-        again = EnterDungeon() if outcome == "lost" else Again()
-        return [
-            Action("enter", "again", partial(app.run, again)),
-            Action("escape", "home", app.leave_for_home),
-            command,
-        ]
+        home = Action("escape", "home", app.leave_for_home)
+        if outcome == "lost":
+            return [Action("enter", "home", app.go_home), home, command]
+        return [Action("enter", "again", partial(app.run, Again())), home, command]
 
     def saw(self, message: object) -> bool:
         if not isinstance(message, Scene):

@@ -71,7 +71,7 @@ class HomeScreen(Screen):
             Action("m", "menu", partial(show_all_commands, app)),
             Action("/", "command", app.open_command_line),
             Action("l", "language", app.switch_language),
-            Action("o", "log_out", lambda: app.run(commands.Logout())),
+            *([] if app.account else [Action("o", "log_out", lambda: app.run(commands.Logout()))]),
             Action("q", "quit", app.quit),
         ]
 

@@ -59,12 +59,21 @@ class WordsScreen(Screen):
 
     def move_on(self, position: DuelStarted | PracticeStarted | Verdict) -> None:
         self.word, self.index, self.score, self.words = position.word, position.index, position.score, position.words
+        self._is_awaiting = False
         self.answered = position.words if position.index is None else position.index - 1
 
     def _answer(self, text: str) -> None:
+        """Until the verdict brings the next word, a second answer stays in the field."""
+        if self._is_awaiting:
+            return
         if self.app.is_connected:
             self.field.set("")
-        self.app.run(Answer(text, self.index))
+        self._is_awaiting = True
+        self.app.run(Answer(text, self.index), on_error=self._refused)
+
+    def _refused(self, problem: str) -> None:
+        self._is_awaiting = False
+        self.app.complain(problem)
 
 
 class WordsReview(Screen):

@@ -12,6 +12,7 @@ from wq.client.terminal.views.parts import OUTCOME_STYLES, scrolled, text_input
 from wq.text.layout import table, width
 
 _HURRY_SECONDS = 10
+_SHORTEST_ANSWER = 8
 _MARKS = {True: "✓", False: "✗", None: "-"}
 _MARK_STYLES: dict[bool | None, Style] = {True: "good", False: "bad", None: "plain"}
 
@@ -92,15 +93,21 @@ def _sheet(screen: WordsReview, canvas: Canvas, opponent: str | None) -> None:
 
 
 def _review_table(screen: WordsReview, opponent: str | None, columns: int) -> list[str]:
-    """The longest cells are cut until it fits."""
+    """Until it fits, headings and the player's own answers are cut first, and the words only after them."""
     rows = [["", *map(screen.app.voice.label, ("word", "your_answer", "expected")), opponent or ""]]
     rows += [
         [_MARKS[each.correct], each.word, each.answer or "-", each.expected, _MARKS[each.opponent_correct]]
         for each in screen.review
     ]
     rows = rows if opponent else [row[:-1] for row in rows]
-    for longest in range(32, 0, -4):
-        header, *body = [[clipped(cell, longest) for cell in row] for row in rows]
-        if width((lines := table(header, body))[1]) <= columns:
-            break
-    return lines
+    widths = [max(map(width, cells)) for cells in zip(*rows, strict=True)]
+    needed = [max(map(width, cells)) for cells in zip(*rows[1:], strict=True)] if screen.review else widths
+    needed[2] = min(needed[2], _SHORTEST_ANSWER)
+    for _ in range(sum(widths) + 2 * (len(widths) - 1) - columns):
+        widths[max(range(len(widths)), key=lambda at: (widths[at] > max(needed[at], 3), widths[at]))] -= 1
+    header, *body = [list(map(_shortened, row, widths)) for row in rows]
+    return table(header, body)
+
+
+def _shortened(cell: str, columns: int) -> str:
+    return cell if width(cell) <= columns else clipped(cell, columns - 1) + "…"

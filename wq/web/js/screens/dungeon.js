@@ -27,7 +27,7 @@ function draw(view, first) {
   const [title, story, lair] = [h("h1"), h("p.story"), h(".lair")];
   const record = region("div", dungeonFigures);
   const actions = region(".moves", (outcome, hasPotion) => outcome
-    ? [button(t("again"), () => play(outcome === "lost" ? "dungeon" : "again"), "primary"), button(t("home"), leave)]
+    ? [outcome !== "lost" && button(t("again"), () => play("again"), "primary"), button(t("home"), leave)]
     : MOVES.map(([move, symbol], position) =>
       button([icon(symbol), t(move), h("kbd", { "aria-hidden": true }, position + 1)],
         () => play(move), position ? "" : "primary",

@@ -8,6 +8,8 @@ import { connection, Refusal, request } from "../socket.js";
 import { state } from "../state.js";
 import { languageSwitcher } from "./account.js";
 
+const HAS_ACCOUNT_PERHAPS = ["nick_taken", "code_required", "registration_closed"];
+
 function draw() {
   const link = linkInAddress();
   let way = localStorage.returning ? "log_in" : "sign_up";
@@ -34,7 +36,13 @@ function draw() {
   async function enter({ nick, password, remember, code }) {
     await connection();
     if (way === "sign_up") {
-      await request("register", { nick: nick.trim(), password, code: code.trim() || null }).catch(askForCode);
+      try {
+        await request("register", { nick: nick.trim(), password, code: code.trim() || null });
+      } catch (error) {
+        // Whoever has a slip, or is at a new computer, is shown this form first.
+        if (!HAS_ACCOUNT_PERHAPS.includes(error.code)) throw error;
+        return logIn(nick.trim(), password, remember).catch(() => askForCode(error));
+      }
       // Signing up with the code has answered the link.
       if (link.kind === "class") history.replaceState(null, "", code.trim() ? "#classmates" : "#home");
     }

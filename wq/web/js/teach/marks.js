@@ -14,7 +14,8 @@ async function download(format, { classroom, number, ended }) {
   URL.revokeObjectURL(href);
 }
 
-const pupilRow = pupil => [h("b", pupil.nick), ...COUNTS.map(name => pupil[name]), pupil.points + pupil.bonus];
+const pupilRow = pupil => [h("b", pupil.nick), ...COUNTS.map(name => pupil[name]),
+  [pupil.points, pupil.bonus > 0 && ` +${pupil.bonus}`]];
 
 function draw(view) {
   let number = 1;

@@ -63,4 +63,5 @@ export function accountsForm() {
   }, box, submitButton(t("create_accounts"), ""));
 }
 
+addEventListener("beforeunload", event => slips.length && event.preventDefault());
 on("logged_out", () => slips.length + skipped.length && putAway());
