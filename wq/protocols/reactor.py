@@ -3,10 +3,13 @@
 import select
 import sys
 from collections.abc import Callable
+from time import monotonic, sleep
 from typing import Any
 
 from twisted.internet import main
 from twisted.logger import Logger
+
+from wq.protocols.pacing import Pacing
 
 _log = Logger()
 
@@ -29,12 +32,16 @@ class LeanTurns:
         super().__init__()
         self.before_waiting: list[Callable[[], None]] = []
         """Each is called once, just before the reactor next waits. That spares a timer a turn."""
+        self._pacing = Pacing()
 
     def doIteration(self: Any, timeout: float | None) -> None:
         if self.before_waiting:
             self._settle()
             timeout = 0 if self._newTimedCalls else timeout
-        selectables = self._selectables
+        if (pause := self._pacing.pause(monotonic())) and timeout != 0:
+            sleep(pause)
+            timeout = timeout and max(0, timeout - pause)
+        selectables, heard = self._selectables, self._pacing.heard
         for fd, event in self._poller.poll(-1 if timeout is None else timeout, 1024):
             selectable = selectables.get(fd)
             if selectable is None:
@@ -42,6 +49,7 @@ class LeanTurns:
             if event != select.EPOLLIN:
                 self._doReadOrWrite(selectable, fd, event)
                 continue
+            heard.append(fd)
             try:
                 problem = selectable.doRead()
             except Exception as error:
