@@ -76,7 +76,7 @@ class RoundTests(TerminalCase):
         self.carla.ok("leave")
         word = self.bob.event("typing_word")["word"]
         self.bob.ok("type", text=word)
-        self.assertEqual(self.wait(1), f">> {word}  (8 s) from bob\n(carla is out.)\n")
+        self.assertEqual(sorted(self.wait(1).splitlines()), ["(carla is out.)", f">> {word}  (8 s) from bob"])
 
     def test_a_taken_word_is_named(self):
         self.enter()

@@ -26,6 +26,8 @@ READY_SECONDS = 30.0
 
 COMEBACK_SECONDS = 20.0
 STANDINGS_SECONDS = 2.0
+_STANDINGS_EARLY_SECONDS = 0.75
+"""They go out with whatever else happens this long before they are due, which spares a wake-up."""
 
 
 @define
@@ -208,8 +210,10 @@ class Room(Game):
         if self._has_changed and self._members:
             self._tell_all(self._view(now))
         self._has_changed = False
-        drops = (member.dropped_until for member in self._members.values())
-        due = min(self._ready_until, self._standings_due, self._round.due() if self._round else math.inf, *drops)
+        due = min(self._ready_until, self._standings_due, self._round.due() if self._round else math.inf)
+        for member in self._members.values():
+            if member.dropped_until < due:
+                due = member.dropped_until
         self.deadline = None if due == math.inf else due
         mail = self._mail.copy()
         self._mail.clear()
@@ -259,11 +263,11 @@ class Room(Game):
             if member.state == "running" and not round.lives(member.nick):
                 member.signal("player_out")
                 self._has_changed = True
-        if now >= self._standings_due:
+        if now >= self._standings_due - _STANDINGS_EARLY_SECONDS:
             before, self._standings = self._standings, round.standings()
             if changed := [new for new, old in zip(self._standings, before, strict=True) if new != old]:
                 self._tell_all(messages.TypingStandings(changed))
-            self._standings_due = now + STANDINGS_SECONDS
+            self._standings_due = max(now, self._standings_due) + STANDINGS_SECONDS
 
     def _view(self, now: float) -> messages.TypingRoom:
         members = [messages.Member(each.nick, each.state, each.team, each.handicap) for each in self._members.values()]
