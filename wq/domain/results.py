@@ -181,12 +181,8 @@ class DuelResult(Result):
         if self.bot:
             return totals
         tally = self.sides(nick)[0].tally
-        return evolve(
-            totals,
-            score=totals.score + tally.points + tally.bonus,
-            duels=totals.duels + 1,
-            duels_won=totals.duels_won + (self.winner == nick),
-        )
+        score, won = totals.score + tally.points + tally.bonus, totals.duels_won + (self.winner == nick)
+        return Totals(score, totals.duels + 1, won, totals.typing, totals.dungeon)
 
     def recap(self, nick: str) -> Recap:
         own, other = (sheet.tally for sheet in self.sides(nick))

@@ -110,8 +110,9 @@ class TextDialogue:
     def _print(self, lines: Lines) -> None:
         if not lines:
             return
-        shown = (line.in_its_colours() if isinstance(line, Drawing) else printable(line) for line in lines)
-        data = ("\r\n".join(shown) + "\r\n").encode()
+        if Drawing in set(map(type, lines)) or not "".join(lines).isprintable():
+            lines = [line.in_its_colours() if isinstance(line, Drawing) else printable(line) for line in lines]
+        data = ("\r\n".join(lines) + "\r\n").encode()
         if self._awaiting_secret:
             data = _REVEAL + _WIPE_LINE + data + self._prompt(self._awaiting_secret)
         self._write(data)

@@ -34,11 +34,12 @@ class Batch:
         return change
 
     def _add_result(self, result: Result) -> Played | None:
-        if refusal := unknown_among(result.nicks(), self._state):
+        nicks = result.nicks()
+        if refusal := unknown_among(nicks, self._state):
             raise refusal
-        if result.id in self._ids or self._is_recorded(result):
+        if result.id in self._ids or self._is_recorded(result, self._state[nicks[0]]):
             return None
-        accounts = [self._credited.get(nick) or self._state[nick] for nick in result.nicks()]
+        accounts = [self._credited.get(nick) or self._state[nick] for nick in nicks]
         line = history_line(result, {account.nick: account.last_game for account in accounts}, self._end)
         totals = {account.nick: result.credit(account.nick, account.totals) for account in accounts}
         played = Played(self._end, self._end + len(line), result.ended, totals)
@@ -50,9 +51,8 @@ class Batch:
         self._end = played.end
         return played
 
-    def _is_recorded(self, result: Result) -> bool:
+    def _is_recorded(self, result: Result, account: StoredAccount) -> bool:
         """A result that ended after a player's latest is new, so the history is seldom searched."""
-        account = self._state[result.nicks()[0]]
         if result.ended > account.last_ended:
             return False
         earlier = past_games(self._history_path, account.nick, account.last_game, result.game)

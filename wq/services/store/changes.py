@@ -255,7 +255,10 @@ AnyChange = (
 
 
 def unknown_among(nicks: list[str], state: State) -> Refusal | None:
-    return next((Refusal("unknown_user", nick=nick) for nick in nicks if not state.is_registered(nick)), None)
+    for nick in nicks:
+        if not state.is_registered(nick):
+            return Refusal("unknown_user", nick=nick)
+    return None
 
 
 def _without(nicks: tuple[str, ...], unwanted: str) -> tuple[str, ...]:
