@@ -6,9 +6,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from twisted.internet.interfaces import IReactorTime
+from twisted.internet.interfaces import ILoggingContext, IReactorTime
 from twisted.internet.protocol import Protocol, connectionDone
 from twisted.internet.task import LoopingCall
+from zope.interface import implementer
 
 from wq.domain.addresses import Networks, is_within, origin_of
 
@@ -100,6 +101,7 @@ class Apology(Protocol):
         self.transport.connectionLost(connectionDone)
 
 
+@implementer(ILoggingContext)
 class Guarded:
     """A factory behind the gate."""
 

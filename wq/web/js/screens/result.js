@@ -20,7 +20,7 @@ const tally = player => card(null,
   figures(...["right", "wrong", "unanswered"].map(name => [t(`label.${name}`), player[name]])));
 
 const reviewCard = ({ players, review, language }) => card(t("review"), table(
-  [t("label.word"), t("label.your_answer"), ...(players ? [h("span.short", t("label.opponent"))] : [])],
+  [t("label.word"), t("label.your_answer"), ...(players ? [h(".inline.rival", icon("friends"), h("span", t("label.opponent")))] : [])],
   review.map(({ word, expected, answer, correct, opponent_correct }) => [
     [h("b", { lang: otherLanguage(language) }, word), h("small", { lang: language }, expected)],
     h(".marked", mark(correct), answer),

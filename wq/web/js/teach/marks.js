@@ -3,6 +3,7 @@ import { h, region } from "../dom.js";
 import { t, when } from "../i18n.js";
 import { tell } from "../notices.js";
 import { button, card, empty, list, meter, table } from "../parts.js";
+import { go } from "../router.js";
 import { className, header, inClass, transfer } from "./common.js";
 
 const COUNTS = ["right", "wrong", "unanswered"];
@@ -20,6 +21,7 @@ const pupilRow = pupil => [h("b", pupil.nick), ...COUNTS.map(name => pupil[name]
 function draw(view) {
   let number = 1;
   const load = (wanted = number) => inClass("results", { number: (number = wanted) }).then(sheet.update, error => {
+    if (error.code === "no_class") return go("teach");
     if (error.code !== "no_round") throw error;
     sheet.update(null);
   });
