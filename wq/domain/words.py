@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import partial
 
-from attrs import evolve, frozen
+from attrs import evolve, field, frozen
 
 from wq.domain.judging import answer_key, same_in_italian, typed_forms
 from wq.domain.terms import Level
@@ -28,15 +28,19 @@ class Entry:
     topic: str | None = None
     languages: Languages = ITALIAN_ENGLISH
     final: bool = False
-
-    @cached_property
-    def _keys(self) -> tuple[str, ...]:
-        return tuple(filter(None, (answer_key(text, self.languages[1]) for text in self.translations)))
+    _keys: tuple[str, ...] = field(default=(), init=False, eq=False, repr=False)
 
     def accepts(self, answer: str) -> bool:
-        if answer in self._keys or (key := answer_key(answer, self.languages[1])) in self._keys:
+        keys, language = self._keys or self._work_out_keys(), self.languages[1]
+        if answer in keys or (key := answer_key(answer, language)) in keys:
             return True
-        return self.languages[1] == "it" and any(same_in_italian(key, listed) for listed in self._keys)
+        return language == "it" and any(map(partial(same_in_italian, key), keys))
+
+    def _work_out_keys(self) -> tuple[str, ...]:
+        """Not a `cached_property`, which on a class with slots makes every attribute slower to read."""
+        keys = tuple(filter(None, (answer_key(text, self.languages[1]) for text in self.translations)))
+        object.__setattr__(self, "_keys", keys)
+        return keys
 
     def extended(self, translations: Iterable[str]) -> "Entry":
         """The same entry, also accepting `translations`. Its own stay in front."""

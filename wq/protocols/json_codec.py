@@ -66,12 +66,10 @@ def _echo_despite_bad_text(data: bytes) -> bytes:
 
 def encode_reply(outcome: Reply | Refusal, echo: bytes, language: Language, ending: bytes = b"") -> bytes:
     if isinstance(outcome, Refusal):
-        kind, fields = b"error", _encode({"code": outcome.code, "message": explain(language, outcome)})
+        head, fields = b'{"type":"error"', _encode({"code": outcome.code, "message": explain(language, outcome)})
     else:
-        kind, fields = b"ok", _encode(outcome)
-    if fields == b"{}":
-        return b'{"type":"ok"%b}%b' % (echo, ending)
-    return b'{"type":"%b"%b,%b%b' % (kind, echo, fields[1:], ending)
+        head, fields = b'{"type":"ok"', _encode(outcome)
+    return b"".join((head, echo, b"," if len(fields) > 2 else b"", fields[1:], ending))
 
 
 def encode_event(event: Any, ending: bytes = b"") -> bytes:
