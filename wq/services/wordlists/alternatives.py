@@ -21,7 +21,7 @@ def alternatives(word: str, text: str) -> list[str]:
     """Nobody types a note, so `net (for fishing)` is `net`."""
     if "(" in text or "[" in text:
         text = NOTE.sub("", text + "\n" + _OPTIONAL_LETTERS.sub(r"\1", text))
-    if "/" in text:
+    if "/" in text and _ONE_WORD_OR_ANOTHER.search(text):
         text = "".join(map(_spelled_out, _ALL_BUT_SLASH.split(text)))
     if " sb" in text or " sth" in text:
         text = _PLACEHOLDER.sub("", text) + "\n" + text

@@ -138,11 +138,11 @@ def split_typed(cells: list[str]) -> list[str]:
     """Parts a word from what was typed after it in the same cell, as in `cane = dog`."""
     start = margin(cells)
     first = cells[start].strip()
-    if not SEPARATOR.search(first):
+    if not (earliest := SEPARATOR.search(first)):
         return cells
     masked = NOTE.sub(lambda note: "_" * len(note[0]), first) if "(" in first or "[" in first else first
     parts, separator, position = [], None, 0
-    for mark in SEPARATOR.finditer(masked, _end_of_own_commas(masked)):
+    for mark in SEPARATOR.finditer(masked, _end_of_own_commas(masked) if earliest[0] == "," else earliest.start()):
         # A comma that did not end the cell is text if other cells follow: `sì, grazie;yes please`.
         if separator in (None, mark[0]) and (mark[0] != "," or len(cells) == 1):
             parts.append(first[position : mark.start()])
