@@ -267,7 +267,8 @@ class Room(Game):
             before, self._standings = self._standings, round.standings()
             if changed := [new for new, old in zip(self._standings, before, strict=True) if new != old]:
                 self._tell_all(messages.TypingStandings(changed))
-            self._standings_due = max(now, self._standings_due) + STANDINGS_SECONDS
+            if changed or now >= self._standings_due:
+                self._standings_due = max(now, self._standings_due) + STANDINGS_SECONDS
 
     def _view(self, now: float) -> messages.TypingRoom:
         members = [messages.Member(each.nick, each.state, each.team, each.handicap) for each in self._members.values()]
