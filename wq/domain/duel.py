@@ -42,7 +42,6 @@ class DuelRules:
 class _Seat:
     nick: str
     opponent: str
-    listens: bool
     answers: list[str] = Factory(list)
     marks: list[bool] = Factory(list)
     points: int = 0
@@ -50,6 +49,10 @@ class _Seat:
     done: bool = False
     has_left: bool = False
     gone_at: float | None = None
+
+    @property
+    def listens(self) -> bool:
+        return not self.has_left and self.nick != BOT
 
 
 class Duel(Game):
@@ -64,7 +67,7 @@ class Duel(Game):
     def __init__(self, id: str, rules: DuelRules, first: str, second: str, selection: Selection) -> None:
         self.players = (first, second)
         self._id, self._rules, self._selection = id, rules, selection
-        self._seats = {first: _Seat(first, second, first != BOT), second: _Seat(second, first, second != BOT)}
+        self._seats = {first: _Seat(first, second), second: _Seat(second, first)}
         self._entries: Sequence[Entry] = ()
         self._bot: Strength | None = None
         self._outcome: DuelResult | None = None
@@ -129,7 +132,7 @@ class Duel(Game):
         seat = self._seats[nick]
         if seat.has_left:
             return self._let_go(nick)
-        seat.has_left, seat.listens = True, False
+        seat.has_left = True
         if seat.done:
             return ()
         seat.done = True

@@ -13,20 +13,14 @@ from wq.services.threads import Workers
 class JsonStoreTests(StoreContract, TestCase):
     folder_type = DataFolder
 
-    async def open_store(self):
+    def prepare(self):
         self.path = temporary_folder(self)
         self.pools = Workers(reactor, "writing", 2), Workers(reactor, "reading", 1)
         for pool in self.pools:
             pool.startService()
             self.addCleanup(pool.stopService)
-        self.addCleanup(lambda: self.store.close())
-        return self._open()
 
-    async def reopen(self):
-        await self.store.close()
-        return self._open()
-
-    def _open(self):
+    def open_store(self):
         return JsonStore(self.folder_type(self.path), *self.pools)
 
 

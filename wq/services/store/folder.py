@@ -1,7 +1,7 @@
 """The data folder: its lock, and the order in which its files are read and written. Everything blocks."""
 
-from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from itertools import islice, takewhile
 from pathlib import Path
 
@@ -31,6 +31,19 @@ def folder_lock(path: Path) -> filelock.BaseFileLock:
     return filelock.FileLock(path / "lock", blocking=False, mode=0o600, thread_local=False)
 
 
+@contextmanager
+def explaining_failure(path: Path, in_use: str = "is in use by another server") -> Iterator[None]:
+    """Whatever keeps the folder from being read becomes a `CannotOpenStore`."""
+    try:
+        yield
+    except filelock.Timeout:
+        raise CannotOpenStore(f"{path} {in_use}") from None
+    except Damage as damage:
+        raise CannotOpenStore(f"{damage}. Nothing was changed: restore a backup.") from damage
+    except OSError as error:
+        raise CannotOpenStore(f"{error.filename or path}: {error.strerror}") from error
+
+
 class DataFolder:
     """Locks and loads `path`. No data file is changed until all of them have been found sound."""
 
@@ -46,22 +59,15 @@ class DataFolder:
         self._snapshot_path, self._history_path = path / "snapshot.json", path / "history.jsonl"
         self._watermark_path = path / "watermark.json"
         self._lock = folder_lock(path)
-        try:
-            with ExitStack() as on_failure:
-                path.mkdir(mode=0o700, parents=True, exist_ok=True)
-                on_failure.enter_context(self._lock)
-                if self._is_unused():
-                    self._create()
-                first_journal, end = self._load()
-                self._open_for_writing(end, on_failure)
-                self._remove_journals_before(first_journal)  # They may hold an account that was deleted.
-                on_failure.pop_all()
-        except filelock.Timeout:
-            raise CannotOpenStore(f"{path} is in use by another server") from None
-        except Damage as damage:
-            raise CannotOpenStore(f"{damage}. Nothing was changed: restore a backup.") from damage
-        except OSError as error:
-            raise CannotOpenStore(f"{error.filename or path}: {error.strerror}") from error
+        with explaining_failure(path), ExitStack() as on_failure:
+            path.mkdir(mode=0o700, parents=True, exist_ok=True)
+            on_failure.enter_context(self._lock)
+            if self._is_unused():
+                self._create()
+            first_journal, end = self._load()
+            self._open_for_writing(end, on_failure)
+            self._remove_journals_before(first_journal)  # They may hold an account that was deleted.
+            on_failure.pop_all()
 
     @property
     def journal_size(self) -> int:

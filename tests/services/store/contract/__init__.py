@@ -18,4 +18,4 @@ class StoreContract(
     ClassesContract,
     DocumentsContract,
 ):
-    """A subclass supplies `open_store` and `reopen`."""
+    """A subclass supplies `prepare` and `open_store`."""

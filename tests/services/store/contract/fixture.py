@@ -20,17 +20,23 @@ def together(*changes):
 
 
 class Fixture:
-    async def open_store(self):
-        """An empty store, closed when the test ends."""
+    def prepare(self):
+        """Make an empty place for the data."""
+        raise NotImplementedError
+
+    def open_store(self):
+        """A new store on that data."""
         raise NotImplementedError
 
     async def reopen(self):
-        """Close the store, and return a new one on the same data."""
-        raise NotImplementedError
+        await self.store.close()
+        return self.open_store()
 
     async def setUp(self):
         add_solitaire(self)
-        self.store = await self.open_store()
+        self.prepare()
+        self.store = self.open_store()
+        self.addCleanup(lambda: self.store.close())
         self.addCleanup(self.check_restart)
         await self.register(NICKS)
 

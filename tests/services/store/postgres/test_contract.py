@@ -5,15 +5,9 @@ from tests.services.store.postgres.case import DatabaseCase, module
 
 
 class PostgresStoreTests(StoreContract, DatabaseCase):
-    async def open_store(self):
+    def prepare(self):
         DatabaseCase.setUp(self)
         self.pool = self.workers()
-        self.addCleanup(lambda: self.store.close())
-        return self._open()
 
-    async def reopen(self):
-        await self.store.close()
-        return self._open()
-
-    def _open(self):
+    def open_store(self):
         return module("store").PostgresStore(self.url, self.pool)

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import filelock
 import msgspec
 
 from wq.domain.results import Result
 from wq.services.store.disk import Damage, unseal
 from wq.services.store.documents import DocumentFiles
-from wq.services.store.folder import folder_lock
+from wq.services.store.folder import explaining_failure, folder_lock
 from wq.services.store.history import past_games
 from wq.services.store.interface import CannotOpenStore
 from wq.services.store.journal import JournalEnd, replay
@@ -66,14 +65,7 @@ def opened_source(path: Path) -> Iterator[Source]:
     """Keeps a server out meanwhile. Raises `CannotOpenStore`, also for damage that is found later."""
     if not (path / "snapshot.json").exists():
         raise CannotOpenStore(f"{path} holds no JSON store. Give the server's folder with --data-dir.")
-    try:
-        with folder_lock(path):
-            if (path / "erasure.json").exists():
-                raise CannotOpenStore(f"{path} has a deletion that was cut short: start a server on it once first")
-            yield Source(path)
-    except filelock.Timeout:
-        raise CannotOpenStore(f"{path} is in use: stop the server first") from None
-    except Damage as damage:
-        raise CannotOpenStore(f"{damage}. Nothing was changed: restore a backup.") from damage
-    except OSError as error:
-        raise CannotOpenStore(f"{error.filename or path}: {error.strerror}") from error
+    with explaining_failure(path, "is in use: stop the server first"), folder_lock(path):
+        if (path / "erasure.json").exists():
+            raise CannotOpenStore(f"{path} has a deletion that was cut short: start a server on it once first")
+        yield Source(path)
